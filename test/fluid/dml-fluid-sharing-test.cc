@@ -2,6 +2,8 @@
 
 #include "dml-fluid-test-support.h"
 
+#include <random>
+
 namespace ns3::dml::test
 {
 namespace
@@ -54,6 +56,77 @@ TEST(FluidSharing, SharesFollowArrivalsAndDepartures)
                                  {2, 0, 2'000'000, MilliSeconds(1)},
                                  {3, 0, 500'000, MilliSeconds(2)}}),
                 ElementsAre(IsAtMs(6.5), IsAtMs(5.5), IsAtMs(3.5)));
+}
+
+TEST(FluidSharing, ALargeIncastIsProcessorSharing)
+{
+    // Each sends two messages of whole microseconds. Every other one is in the lower class.
+    constexpr uint32_t SENDERS = 300;
+    const Testbed bed(MakeBareStar(1 + SENDERS / 3), UsingBareFluid());
+    std::mt19937 random(1);
+    std::vector<double> starts;
+    std::vector<std::array<double, 2>> work;
+    std::vector<std::array<double, 2>> finishes(SENDERS);
+    for (uint32_t i = 0; i < SENDERS; ++i)
+    {
+        const std::array<uint64_t, 2> micros{1 + random() % 100, 1 + random() % 100};
+        starts.push_back(i * 20e-6);
+        work.push_back({micros[0] * 1e-6, micros[1] * 1e-6});
+        const Ptr<Connection> connection = bed.Connect(1 + i / 3, 0, i % 2);
+        Simulator::Schedule(MicroSeconds(i * 20), [&finishes, i, micros, connection] {
+            connection->Send(micros[0] * 1000, NoteTime(finishes[i][0]));
+            connection->Send(micros[1] * 1000, NoteTime(finishes[i][1]));
+        });
+    }
+    Simulator::Run();
+
+    std::vector<uint32_t> done(SENDERS);
+    uint32_t started = 0;
+    for (double now = 0; std::count(done.begin(), done.end(), 2) < SENDERS;)
+    {
+        std::array<std::vector<uint32_t>, 2> classes;
+        for (uint32_t i = 0; i < started; ++i)
+        {
+            classes.at(i % 2).insert(classes.at(i % 2).end(), done[i] < 2 ? 1 : 0, i);
+        }
+        const std::vector<uint32_t>& served = classes[classes[0].empty() ? 1 : 0];
+        double step = started < SENDERS ? starts[started] - now : 1;
+        for (const uint32_t i : served)
+        {
+            step = std::min(step, work[i].at(done[i]) * served.size());
+        }
+        now += step;
+        for (const uint32_t i : served)
+        {
+            if ((work[i].at(done[i]) -= step / served.size()) < 1e-15)
+            {
+                // Each flow that ends may keep its share for half a tick more or less.
+                EXPECT_NEAR(finishes[i].at(done[i]++), now, 20e-9) << i;
+            }
+        }
+        started += started < SENDERS && starts[started] < now + 1e-15 ? 1 : 0;
+    }
+}
+
+TEST(FluidSharing, ALargeIncastCountsAndWatchesEachFlowsBytes)
+{
+    // The long flow gets as much as any other, so it has sent 50 kB when the 50th of them ends.
+    const Testbed bed(MakeBareStar(101), UsingBareFluid());
+    const Ptr<Connection> watched = bed.Connect(100, 0);
+    watched->Send(1'000'000, nullptr);
+    for (NodeId host = 1; host < 100; ++host)
+    {
+        bed.Connect(host, 0)->Send(host * 1000, nullptr);
+    }
+    // By then the link has carried 1 + ... + 30 kB and 70 x 30 kB.
+    double passed = 0;
+    Simulator::Schedule(MicroSeconds(465 + 2100), [&] {
+        EXPECT_NEAR(watched->GetBytesSent(), 30'000, 1);
+        watched->WatchSent(50'000, NoteTime(passed));
+    });
+    Simulator::Run();
+    // Up to a byte late, which takes 50 ns.
+    EXPECT_NEAR(passed, (1275 + 2500) * 1e-6, 60e-9);
 }
 
 TEST(FluidSharing, ALowerClassGetsOnlyWhatTheHigherOnesLeave)

@@ -2,8 +2,8 @@
 
 #include "dml-fluid-test-support.h"
 
+#include "ns3/dml-crowd-solver.h"
 #include "ns3/dml-deadline-heap.h"
-#include "ns3/dml-max-min.h"
 
 #include <deque>
 #include <random>
@@ -14,10 +14,11 @@ namespace ns3::dml::test
 namespace
 {
 
-struct TrialFlow : detail::MaxMinFlow
+struct TrialFlow : detail::CrowdSolver::Flow
 {
     LinkShares links;
     bool isIn = false;
+    double reportedRate = 0;
 };
 
 /// The textbook's way, from nothing: raise a class's rates together and stop the flows that must.
@@ -71,12 +72,13 @@ FillWithWater(const std::vector<TrialFlow>& flows, std::vector<double> spare, ui
 class SolverTrial
 {
   public:
-    explicit SolverTrial(uint32_t seed)
+    SolverTrial(uint32_t seed, uint32_t leastCrowd)
         : m_random(seed),
           m_classes(1 + Draw(3)),
           m_capacities(2 + Draw(20)),
           m_flows(2 + Draw(24)),
-          m_solver(m_capacities.size())
+          m_solver(m_capacities.size(), leastCrowd, 1 + seed % 3),
+          m_hasHub(seed % 2 == 1)
     {
         for (LinkId link = 0; link < m_capacities.size(); ++link)
         {
@@ -90,15 +92,23 @@ class SolverTrial
         {
             Change(m_flows[Draw(m_flows.size())]);
         }
+        const auto report = [&](const std::vector<detail::CrowdSolver::Flow*>& flows) {
+            for (detail::CrowdSolver::Flow* flow : flows)
+            {
+                static_cast<TrialFlow*>(flow)->reportedRate = flow->GetRate();
+            }
+        };
+        const detail::CrowdSolver::Changes& changes = m_solver.Solve();
+        report(changes.flows);
+        for (const detail::CrowdSolver::Crowd* crowd : changes.crowds)
+        {
+            report(crowd->members);
+        }
         std::vector<double> reported;
         std::transform(m_flows.begin(),
                        m_flows.end(),
                        std::back_inserter(reported),
-                       [](const TrialFlow& flow) { return flow.GetRate(); });
-        for (detail::MaxMinFlow* flow : m_solver.Solve())
-        {
-            reported[static_cast<TrialFlow*>(flow) - m_flows.data()] = flow->GetRate();
-        }
+                       [](const TrialFlow& flow) { return flow.isIn ? flow.reportedRate : 0; });
         ASSERT_THAT(reported,
                     testing::Pointwise(testing::DoubleNear(1e-6),
                                        FillWithWater(m_flows, m_capacities, m_classes)));
@@ -127,6 +137,10 @@ class SolverTrial
             {
                 flow.links[Draw(m_capacities.size())] = Draw(4) == 0 ? 1.0 / (1 + Draw(4)) : 1;
             }
+            if (m_hasHub)
+            {
+                flow.links[0] = 1;
+            }
             flow.SetLinks(flow.links);
             m_solver.Add(flow);
         }
@@ -145,15 +159,18 @@ class SolverTrial
     uint32_t m_classes;
     std::vector<double> m_capacities;
     std::vector<TrialFlow> m_flows;
-    detail::MaxMinSolver m_solver;
+    detail::CrowdSolver m_solver;
+    /// Whether all flows cross link 0.
+    bool m_hasHub;
 };
 
 TEST(MaxMin, AgreesWithWaterFillingAfterEveryRandomChange)
 {
-    const uint32_t seeds = std::getenv("DML_LONG") != nullptr ? 5000 : 50;
+    const uint32_t seeds = std::getenv("DML_LONG") != nullptr ? 20000 : 150;
     for (uint32_t seed = 0; seed < seeds; ++seed)
     {
-        SolverTrial trial(seed);
+        // With the last size no crowd ever forms.
+        SolverTrial trial(seed, std::array{1U, 2U, 3U, 5U, 100U}[seed % 5]);
         for (uint32_t step = 0; step < 60; ++step)
         {
             ASSERT_NO_FATAL_FAILURE(trial.ChangeAndCheck()) << "seed " << seed << ", step " << step;
@@ -183,6 +200,35 @@ TEST(MaxMin, AChangeDoesNotSpreadOverALinkWithRoomToSpare)
     solver.Remove(flows.back());
     EXPECT_THAT(solver.Solve(), testing::ElementsAre(&flows.front()));
     EXPECT_EQ(flows.front().GetRate(), 10);
+}
+
+TEST(MaxMin, AnIncastCostsNoMoreForEachFlowAsItGrows)
+{
+    // All cross links 0 and 1, half of them link 2, and each a link of its own.
+    const auto countSolved = [](LinkId size) {
+        detail::CrowdSolver solver(3 + size);
+        for (LinkId link = 0; link < 3 + size; ++link)
+        {
+            solver.SetCapacity(link, 100);
+        }
+        std::vector<detail::CrowdSolver::Flow> flows(size);
+        size_t solved = 0;
+        for (LinkId i = 0; i < size; ++i)
+        {
+            flows[i].SetLinks({{0, 1}, {1, 1}, {i % 2 * 2, 1}, {3 + i, 1}});
+            solver.Add(flows[i]);
+            solved += solver.Solve().flows.size();
+            EXPECT_DOUBLE_EQ(flows.front().GetRate(), 100.0 / (i + 1));
+        }
+        for (LinkId i = 0; i + 1 < size; ++i)
+        {
+            solver.Remove(flows[i]);
+            solved += solver.Solve().flows.size();
+            EXPECT_DOUBLE_EQ(flows.back().GetRate(), 100.0 / (size - i - 1));
+        }
+        return solved;
+    };
+    EXPECT_LT(countSolved(3000), 20 * countSolved(300));
 }
 
 TEST(DeadlineHeap, AgreesWithASortedSet)

@@ -16,6 +16,17 @@ namespace ns3::dml::detail
 namespace
 {
 
+/// A flow's ACK load follows its rate to one part in so many.
+constexpr int64_t ACK_LOAD_PRECISION = 100;
+
+/// The same share, summed in another order, is no change.
+bool
+IsOtherRate(double before, double after)
+{
+    constexpr double NOISE = 1e-13;
+    return std::abs(after - before) > NOISE * after;
+}
+
 double
 GetAckShare(const NetworkConfig& config)
 {
@@ -78,7 +89,9 @@ FluidNetwork::FollowMark(FluidFlow& flow)
 {
     if (flow.m_isFlowing)
     {
+        CrowdMeter* meter = Detach(flow);
         ForecastFinish(flow);
+        Attach(flow, meter, m_lane.Now());
         RequestAdvance();
     }
 }
@@ -115,7 +128,10 @@ FluidNetwork::Advance(Ticks now)
     {
         while (m_finishes.GetFirstDeadline() <= now)
         {
-            FinishMessage(static_cast<FluidFlow&>(m_finishes.GetFirst()), now);
+            auto& flow = static_cast<FluidFlow&>(m_finishes.GetFirst());
+            CrowdMeter* meter = Detach(flow);
+            FinishMessage(flow, now);
+            Attach(flow, flow.m_isFlowing ? meter : nullptr, now);
         }
         Share(now);
     } while (m_finishes.GetFirstDeadline() <= now);
@@ -154,6 +170,7 @@ void
 FluidNetwork::Withdraw(FluidFlow& flow, Ticks now)
 {
     flow.m_isFlowing = false;
+    Detach(flow);
     m_solver.Remove(flow);
     SetAckLoad(flow, 0);
     SetRate(flow, 0, now);
@@ -164,29 +181,129 @@ FluidNetwork::Share(Ticks now)
 {
     // Rates and ACK loads depend on each other. Each round cuts the error by about the ACKs' share.
     constexpr uint32_t MOST_ROUNDS = 8;
-    constexpr int64_t LOAD_PRECISION = 100;
     for (uint32_t round = 1; m_solver.HasChanges(); ++round)
     {
-        for (MaxMinFlow* solved : m_solver.Solve())
+        const CrowdSolver::Changes& changes = m_solver.Solve();
+        const bool areAcksDue = DoAcksTakeCapacity() && round < MOST_ROUNDS;
+        for (CrowdSolver::Flow* solved : changes.flows)
+        {
+            if (auto& flow = static_cast<FluidFlow&>(*solved); Detach(flow) != nullptr)
+            {
+                ForecastFinish(flow);
+            }
+        }
+        for (const CrowdSolver::Crowd* crowd : changes.crowds)
+        {
+            SetCrowdRate(*crowd, now, areAcksDue);
+        }
+        for (CrowdSolver::Flow* solved : changes.flows)
         {
             auto& flow = static_cast<FluidFlow&>(*solved);
-            SetRate(flow, flow.GetRate(), now);
-            const auto load = static_cast<int64_t>(flow.GetRate() * m_ackShare);
-            if (std::abs(load - flow.m_ackLoad) > load / LOAD_PRECISION && round < MOST_ROUNDS)
+            if (flow.m_meter != nullptr)
             {
-                SetAckLoad(flow, load);
+                continue;
+            }
+            SetRate(flow, flow.GetRate(), now);
+            if (areAcksDue)
+            {
+                FollowWithAcks(flow);
+            }
+            if (const CrowdSolver::Crowd* crowd = flow.GetCrowd())
+            {
+                Attach(flow, &m_meters[crowd->index], now);
             }
         }
     }
 }
 
 void
+FluidNetwork::SetCrowdRate(const CrowdSolver::Crowd& crowd, Ticks now, bool areAcksDue)
+{
+    m_meters.resize(std::max(m_meters.size(), crowd.index + 1));
+    CrowdMeter& meter = m_meters[crowd.index];
+    const double rate = crowd.GetRate();
+    if (meter.stops.empty())
+    {
+        meter = {{}, now, 0, rate / m_ticksPerSecond, rate};
+    }
+    if (!IsOtherRate(meter.bitsPerTick, rate / m_ticksPerSecond))
+    {
+        return;
+    }
+    meter.bits = meter.Read(now);
+    meter.since = now;
+    meter.bitsPerTick = rate / m_ticksPerSecond;
+    ForecastFirst(meter);
+    if (!m_rateTrace.IsEmpty())
+    {
+        for (const auto& [stop, flow] : meter.stops)
+        {
+            m_untracedRates.emplace_back(flow->GetTracedSpec(), rate);
+        }
+    }
+    if (areAcksDue && std::abs(rate - meter.ackedRate) > rate / ACK_LOAD_PRECISION)
+    {
+        meter.ackedRate = rate;
+        for (const auto& [stop, flow] : meter.stops)
+        {
+            FollowWithAcks(*flow);
+        }
+    }
+}
+
+void
+FluidNetwork::Attach(FluidFlow& flow, CrowdMeter* meter, Ticks now)
+{
+    if (meter == nullptr)
+    {
+        return;
+    }
+    flow.m_lastReading = meter->Read(now) + flow.GetBitsLeft(now);
+    flow.m_meter = meter;
+    m_finishes.Set(meter->stops.empty() ? flow : *meter->stops.begin()->second, NEVER);
+    m_finishes.Set(flow, NEVER);
+    flow.m_stop = meter->stops.emplace(flow.m_lastReading - flow.m_mark, &flow);
+    ForecastFirst(*meter);
+}
+
+CrowdMeter*
+FluidNetwork::Detach(FluidFlow& flow)
+{
+    if (flow.m_meter != nullptr)
+    {
+        flow.CopyMeter();
+        flow.m_meter->stops.erase(flow.m_stop);
+        ForecastFirst(*flow.m_meter);
+    }
+    return std::exchange(flow.m_meter, nullptr);
+}
+
+void
+FluidNetwork::ForecastFirst(const CrowdMeter& meter)
+{
+    if (!meter.stops.empty())
+    {
+        FluidFlow& first = *meter.stops.begin()->second;
+        first.CopyMeter();
+        ForecastFinish(first);
+    }
+}
+
+void
+FluidNetwork::FollowWithAcks(FluidFlow& flow)
+{
+    const auto load = static_cast<int64_t>(flow.GetRate() * m_ackShare);
+    if (std::abs(load - flow.m_ackLoad) > load / ACK_LOAD_PRECISION)
+    {
+        SetAckLoad(flow, load);
+    }
+}
+
+void
 FluidNetwork::SetRate(FluidFlow& flow, double rate, Ticks now)
 {
-    // The same share, summed in another order, is no change.
-    constexpr double NOISE = 1e-13;
     const double bitsPerTick = rate / m_ticksPerSecond;
-    if (std::abs(bitsPerTick - flow.m_bitsPerTick) <= NOISE * bitsPerTick)
+    if (!IsOtherRate(flow.m_bitsPerTick, bitsPerTick))
     {
         return;
     }

@@ -3,13 +3,16 @@
 #ifndef DML_FLUID_NETWORK_H
 #define DML_FLUID_NETWORK_H
 
+#include "dml-crowd-solver.h"
 #include "dml-deadline-heap.h"
-#include "dml-max-min.h"
 
 #include "ns3/dml-connection.h"
 #include "ns3/dml-event-lane.h"
 #include "ns3/dml-fabric.h"
 #include "ns3/event-id.h"
+
+#include <deque>
+#include <map>
 
 namespace ns3::dml::detail
 {
@@ -21,8 +24,29 @@ RoundToTicks(double ticks)
     return static_cast<Ticks>(ticks + 0.500001);
 }
 
+class FluidFlow;
+
+/// Counts the bits that each member of a crowd has sent, so a new rate need not visit the members.
+struct CrowdMeter
+{
+    /// By the reading at which each next needs attention. Only the first has a deadline.
+    using Stops = std::multimap<double, FluidFlow*>;
+
+    double Read(Ticks now) const
+    {
+        return bits + bitsPerTick * static_cast<double>(now - since);
+    }
+
+    Stops stops;
+    Ticks since = 0;
+    double bits = 0;
+    double bitsPerTick = 0;
+    /// The rate that the members' ACK loads last followed.
+    double ackedRate = 0;
+};
+
 /// A sender as a FluidNetwork sees it: the bits of one message, which drain at its rate.
-class FluidFlow : public MaxMinFlow, public DeadlineHeap::Item
+class FluidFlow : public CrowdSolver::Flow, public DeadlineHeap::Item
 {
   public:
     using Item::Item;
@@ -31,7 +55,8 @@ class FluidFlow : public MaxMinFlow, public DeadlineHeap::Item
   protected:
     double GetBitsLeft(Ticks now) const
     {
-        return m_bitsLeft - m_bitsPerTick * static_cast<double>(now - m_since);
+        return m_meter != nullptr ? m_lastReading - m_meter->Read(now)
+                                  : m_bitsLeft - m_bitsPerTick * static_cast<double>(now - m_since);
     }
 
     /// Not while it is flowing.
@@ -55,6 +80,13 @@ class FluidFlow : public MaxMinFlow, public DeadlineHeap::Item
         return std::max(0.0, m_mark - m_bitsPerTick);
     }
 
+    void CopyMeter()
+    {
+        m_since = m_meter->since;
+        m_bitsLeft = std::max(0.0, m_lastReading - m_meter->bits);
+        m_bitsPerTick = m_meter->bitsPerTick;
+    }
+
     virtual void PassMark() = 0;
 
     /**
@@ -71,6 +103,13 @@ class FluidFlow : public MaxMinFlow, public DeadlineHeap::Item
     double m_bitsLeft = 0;
     double m_bitsPerTick = 0;
     double m_mark = 0;
+    /// @name In a crowd.
+    /// @{
+    CrowdMeter* m_meter = nullptr;
+    CrowdMeter::Stops::iterator m_stop;
+    /// The meter's, when the message ends.
+    double m_lastReading = 0;
+    /// @}
     /// Bits a second. Whole, so that a link's sum returns to exactly zero.
     int64_t m_ackLoad = 0;
     bool m_isFlowing = false;
@@ -118,13 +157,22 @@ class FluidNetwork : public SimpleRefCount<FluidNetwork>
     void Withdraw(FluidFlow& flow, Ticks now);
     void Share(Ticks now);
     void SetRate(FluidFlow& flow, double rate, Ticks now);
+    void SetCrowdRate(const CrowdSolver::Crowd& crowd, Ticks now, bool areAcksDue);
+    void FollowWithAcks(FluidFlow& flow);
     void SetAckLoad(FluidFlow& flow, int64_t load);
     void ForecastFinish(FluidFlow& flow);
+    /// Nothing happens if @p meter is null.
+    void Attach(FluidFlow& flow, CrowdMeter* meter, Ticks now);
+    /// The flow counts its own bits again, and needs a forecast. Returns its meter, if it had one.
+    CrowdMeter* Detach(FluidFlow& flow);
+    void ForecastFirst(const CrowdMeter& meter);
     void ScheduleAdvance(Ticks now);
 
     Ptr<Fabric> m_fabric;
     EventLane& m_lane;
-    MaxMinSolver m_solver;
+    CrowdSolver m_solver;
+    /// By the crowds' indices.
+    std::deque<CrowdMeter> m_meters;
     DeadlineHeap m_finishes;
     double m_ticksPerSecond;
 

@@ -15,8 +15,29 @@ namespace ns3::dml::detail
 class MaxMinFlow
 {
   public:
+    struct Use
+    {
+        LinkId link;
+        /// Among the link's members.
+        uint32_t position;
+        double share;
+    };
+
+    static constexpr LinkId NO_LINK = std::numeric_limits<LinkId>::max();
+
     /// Not while it is in a solver.
     void SetLinks(const LinkShares& links);
+
+    const std::vector<Use>& GetUses() const
+    {
+        return m_uses;
+    }
+
+    /// The link that holds it back, or NO_LINK if its limit does.
+    LinkId GetBottleneck() const
+    {
+        return m_bottleneck;
+    }
 
     /// As of the last MaxMinSolver::Solve.
     double GetRate() const
@@ -33,22 +54,12 @@ class MaxMinFlow
   private:
     friend class MaxMinSolver;
 
-    struct Use
-    {
-        LinkId link;
-        /// Among the link's members.
-        uint32_t position;
-        double share;
-    };
-
     static constexpr size_t NOT_PENDING = std::numeric_limits<size_t>::max();
-    static constexpr LinkId NO_LINK = std::numeric_limits<LinkId>::max();
 
     /// Whether it must give way to @p other on a link that holds @p other back.
     bool MustYieldTo(const MaxMinFlow& other) const;
 
     bool m_isRising = false;
-    /// The link that holds it back, unless its limit does.
     LinkId m_bottleneck = NO_LINK;
     double m_rate = 0;
     uint64_t m_region = 0;
