@@ -6,6 +6,7 @@
 #include "ns3/dml-registry.h"
 #include "ns3/dml-text.h"
 
+#include <algorithm>
 #include <dlfcn.h>
 #include <filesystem>
 #include <fstream>
@@ -65,6 +66,13 @@ LoadLibrary(const std::filesystem::path& file, const std::string& path)
     const size_t contentHash = HashContent(file);
     if (loaded.count(file) == 0)
     {
+        // Such as the copy in a result folder, whose classes would clash with the original's.
+        if (std::any_of(loaded.begin(), loaded.end(), [contentHash](const auto& other) {
+                return other.second.contentHash == contentHash && other.second.refusal.empty();
+            }))
+        {
+            return;
+        }
         loaded.emplace(file, LoadedLibrary{contentHash, OpenLibrary(file, path)});
     }
     const LoadedLibrary& library = loaded.at(file);

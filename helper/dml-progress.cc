@@ -130,13 +130,22 @@ WallClockTicker::Loop()
     while (
         !m_endRequested.wait_for(lock, std::chrono::milliseconds(200), [this] { return m_ending; }))
     {
-        if (!m_tick->isPending.exchange(true))
+        if (m_tick->isPending.exchange(true))
+        {
+            continue;
+        }
+        try
         {
             // The one call that ns-3 allows from another thread.
             ScheduleActionOn(Simulator::NO_CONTEXT, Time(0), [tick = m_tick] {
                 tick->function();
                 tick->isPending = false;
             });
+        }
+        catch (const std::bad_alloc&)
+        {
+            // The simulator's thread will meet it too, and can save the run.
+            m_tick->isPending = false;
         }
     }
 }

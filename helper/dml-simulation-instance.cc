@@ -4,6 +4,7 @@
 
 #include "dml-cluster-helper.h"
 #include "dml-fabric-helper.h"
+#include "dml-signals.h"
 
 #include "ns3/default-simulator-impl.h"
 #include "ns3/dml-compat.h"
@@ -162,16 +163,18 @@ SimulationInstance::Start()
                             &SimulationInstance::StopAndJudge,
                             this);
     }
-    if (m_plan.onProgress)
+    if (m_plan.onProgress || m_plan.resultDirectory)
     {
-        m_ticker.emplace([this] { ReportProgress(); });
+        GrowReserve();
+        m_ticker.emplace([this] { Tick(); });
     }
+    m_hasStarted = true;
 }
 
 bool
 SimulationInstance::Advance(const std::optional<Time>& time)
 {
-    if (!std::exchange(m_hasStarted, true))
+    if (!m_hasStarted)
     {
         Start();
     }
@@ -179,7 +182,7 @@ SimulationInstance::Advance(const std::optional<Time>& time)
     {
         return false;
     }
-    const std::clock_t begin = std::clock();
+    m_runningSince = std::clock();
     if (time)
     {
         // Not an event, which would keep a stuck run from being seen as one.
@@ -199,8 +202,16 @@ SimulationInstance::Advance(const std::optional<Time>& time)
         Simulator::ScheduleNow(&SimulationInstance::StopAndJudge, this);
         Simulator::Run();
     }
-    m_cpuSeconds += static_cast<double>(std::clock() - begin) / CLOCKS_PER_SEC;
+    CountCpuTime();
     return !m_hasEnded;
+}
+
+void
+SimulationInstance::CountCpuTime()
+{
+    const std::clock_t now = std::clock();
+    const std::clock_t begin = std::exchange(m_runningSince, std::nullopt).value_or(now);
+    m_cpuSeconds += static_cast<double>(now - begin) / CLOCKS_PER_SEC;
 }
 
 void
@@ -212,16 +223,27 @@ SimulationInstance::Pause()
     }
 }
 
-Results
-SimulationInstance::Collect()
+void
+SimulationInstance::Interrupt()
 {
-    m_ticker.reset();
-    if (!m_hasEnded)
-    {
-        m_outcome = m_hasStarted ? Judge() : Outcome::Stopped;
-    }
-    work.cluster->CloseSkips();
+    m_outcome = Outcome::Interrupted;
+    m_hasEnded = true;
+}
 
+bool
+SimulationInstance::HasStarted() const
+{
+    return m_hasStarted;
+}
+
+Results
+SimulationInstance::Gather()
+{
+    // The recorder hands its tables over, so a second attempt would find them empty.
+    if (std::exchange(m_hasGathered, true))
+    {
+        throw Error("its tables are gone");
+    }
     Results results = m_recorder->Collect(*transport, work);
     results.cpuSeconds = m_cpuSeconds;
     results.simulatedTime = GetTimeReached();
@@ -232,10 +254,13 @@ SimulationInstance::Collect()
     }
     results.seed = RngSeedManager::GetRun();
     results.scenarioYaml = m_plan.scenarioYaml;
-    if (m_recording)
-    {
-        results.recordings = m_recording->Finish();
-    }
+    results.inputs = m_plan.inputs;
+    return results;
+}
+
+void
+SimulationInstance::ExplainOutcome(Results& results) const
+{
     if (m_outcome && !work.IsDone())
     {
         results.outcome = *m_outcome;
@@ -252,12 +277,102 @@ SimulationInstance::Collect()
             Warn("background traffic has stalled: " + stall);
         }
     }
+}
+
+void
+SimulationInstance::Collect()
+{
+    if (m_results)
+    {
+        return;
+    }
+    m_ticker.reset();
+    ReleaseReserve();
+    if (!m_hasEnded)
+    {
+        m_outcome = m_hasStarted ? Judge() : Outcome::Stopped;
+    }
+    work.cluster->CloseSkips();
+    Results& results = m_results.emplace(Gather());
+    ExplainOutcome(results);
+    if (m_recording)
+    {
+        results.recordings = m_recording->Finish();
+    }
     if (m_plan.record && m_plan.record->fct)
     {
         // Last, since it simulates on until the ACKs that are under way have arrived.
         results.recordings.push_back(SpoolFctFile(work, m_plan.topology, m_plan.resultDirectory));
     }
+}
+
+Results
+SimulationInstance::TakeResults()
+{
+    std::optional<Results> results = std::exchange(m_results, std::nullopt);
+    return results ? std::move(*results) : Gather();
+}
+
+Results
+SimulationInstance::Salvage(const std::string& cause)
+{
+    ReleaseReserve();
+    CountCpuTime();
+    if (!m_results)
+    {
+        work.cluster->CloseSkips();
+    }
+    Results results = TakeResults();
+    results.outcome = Outcome::Failed;
+    const std::string left = ListUnfinished(work);
+    results.unfinished = Concat("failed at ",
+                                FormatSeconds(results.simulatedTime),
+                                " s: ",
+                                cause,
+                                left.empty() ? "" : "; unfinished: " + left);
+    try
+    {
+        results.recordings = m_recording ? m_recording->Finish() : SpoolFiles();
+        // For finished work it would simulate on.
+        if (m_plan.record && m_plan.record->fct && !work.IsDone())
+        {
+            results.recordings.push_back(
+                SpoolFctFile(work, m_plan.topology, m_plan.resultDirectory));
+        }
+    }
+    catch (const Error&)
+    {
+        // On a full disk, this makes room for the tables.
+        results.recordings.clear();
+    }
+    m_recording.reset();
     return results;
+}
+
+void
+SimulationInstance::ReleaseReserve()
+{
+    m_reserve = std::vector<char>();
+}
+
+void
+SimulationInstance::GrowReserve()
+{
+    size_t flows = work.flows->GetRecords().size();
+    for (const Ptr<BackgroundTraffic>& traffic : work.background)
+    {
+        flows += traffic->GetFlows()->GetRecords().size();
+    }
+    // A vector that grows needs up to three times its content.
+    const size_t bytes =
+        (size_t{8} << 20) +
+        3 * (flows * sizeof(FlowResult) + work.cluster->GetJobCount() * sizeof(JobResult) +
+             m_plan.topology.GetLinks().size() * sizeof(LinkResult));
+    if (m_plan.resultDirectory && bytes > m_reserve.capacity())
+    {
+        ReleaseReserve();
+        m_reserve.reserve(bytes);
+    }
 }
 
 Time
@@ -296,10 +411,13 @@ SimulationInstance::StopAndJudge()
 }
 
 void
-SimulationInstance::ReportProgress()
+SimulationInstance::Tick()
 {
-    if (!m_plan.onProgress(
-            MeasureProgress(work, *transport, m_plan.stop, m_plan.fastForward.has_value())))
+    GrowReserve();
+    if (HeldSignals::IsAnyPending() ||
+        (m_plan.onProgress &&
+         !m_plan.onProgress(
+             MeasureProgress(work, *transport, m_plan.stop, m_plan.fastForward.has_value()))))
     {
         m_outcome = Outcome::Interrupted;
         Simulator::Stop();

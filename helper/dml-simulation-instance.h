@@ -8,9 +8,11 @@
 #include "dml-stall-watch.h"
 
 #include "ns3/dml-event-queue.h"
+#include "ns3/dml-folder-lock.h"
 #include "ns3/dml-random.h"
 #include "ns3/dml-recorder.h"
 
+#include <ctime>
 #include <memory>
 #include <set>
 
@@ -33,8 +35,10 @@ struct SimulationPlan
     std::optional<Time> stop;
     std::function<bool(const Progress&)> onProgress;
     std::string scenarioYaml;
+    std::shared_ptr<const ScenarioInputs> inputs;
     std::optional<RecordSpec> record;
     std::optional<std::string> resultDirectory;
+    std::shared_ptr<const FolderLock> resultLock;
     JobNames names;
     std::deque<JobArrival> jobs;
     std::vector<FlowSpec> flows;
@@ -69,7 +73,16 @@ class SimulationInstance
     bool Advance(const std::optional<Time>& time);
     /// Lets Advance with a time go no further than this instant.
     void Pause();
-    Results Collect();
+    void Interrupt();
+    bool HasStarted() const;
+
+    /// Ends the run and gathers its results, unless that is done.
+    void Collect();
+    Results TakeResults();
+    /// The results of a run that has failed, perhaps in the middle of an event or of Collect.
+    Results Salvage(const std::string& cause);
+    /// Frees the memory that was set aside for the results.
+    void ReleaseReserve();
 
     Ptr<Transport> transport;
     Work work;
@@ -83,7 +96,11 @@ class SimulationInstance
     void StopIfDone(Finished... finished);
     Outcome Judge() const;
     void StopAndJudge();
-    void ReportProgress();
+    void CountCpuTime();
+    void Tick();
+    void GrowReserve();
+    Results Gather();
+    void ExplainOutcome(Results& results) const;
     std::string Explain(Outcome outcome) const;
 
     const SimulationPlan& m_plan;
@@ -95,11 +112,16 @@ class SimulationInstance
     std::optional<StallWatch> m_stallWatch;
     std::optional<Outcome> m_outcome;
     std::optional<WallClockTicker> m_ticker;
+    std::optional<Results> m_results;
+    /// Never touched, so it takes only address space, which is what `ulimit -v` limits.
+    std::vector<char> m_reserve;
     /// Set while a step is under way.
     EventQueue* m_steppedQueue = nullptr;
     bool m_hasStarted = false;
     bool m_hasEnded = false;
+    bool m_hasGathered = false;
     double m_cpuSeconds = 0;
+    std::optional<std::clock_t> m_runningSince;
 };
 
 } // namespace ns3::dml::detail

@@ -3,6 +3,7 @@
 #include "dml-simulation.h"
 
 #include "dml-fabric-helper.h"
+#include "dml-signals.h"
 #include "dml-simulation-instance.h"
 
 #include "ns3/dml-congestion-control.h"
@@ -38,6 +39,29 @@ CheckPlannedAlgorithm(const std::string& name, detail::SimulationPlan& plan)
     {
         detail::Warn(
             detail::DescribeUnknown("congestion control", name, {known.begin(), known.end()}));
+    }
+}
+
+/// The first line only, since Python's exceptions bring their tracebacks.
+std::string
+DescribeCurrentException()
+{
+    try
+    {
+        throw;
+    }
+    catch (const std::bad_alloc&)
+    {
+        return "out of memory";
+    }
+    catch (const std::exception& error)
+    {
+        const std::string_view text = error.what();
+        return std::string(text.substr(0, text.find('\n')));
+    }
+    catch (...)
+    {
+        return "an exception";
     }
 }
 
@@ -183,7 +207,7 @@ void
 Simulation::PrepareResults(const std::string& directory)
 {
     detail::SimulationPlan& plan = GetUnbuiltPlan();
-    PrepareResultDirectory(directory);
+    plan.resultLock = detail::ReserveResultDirectory(directory);
     if (plan.record)
     {
         detail::RecordingUpdate::Check(directory,
@@ -209,8 +233,9 @@ Simulation::SetProgressCallback(std::function<bool(const Progress&)> callback)
 }
 
 void
-Simulation::SetScenarioYaml(std::string yaml)
+Simulation::SetScenarioYaml(std::string yaml, std::shared_ptr<const detail::ScenarioInputs> inputs)
 {
+    m_plan->inputs = std::move(inputs);
     m_plan->scenarioYaml = std::move(yaml);
 }
 
@@ -323,18 +348,63 @@ Simulation::End()
     m_instance.reset();
 }
 
-template <typename Action>
-auto
-Simulation::Drive(Action action)
+void
+Simulation::SaveFailedRun(const std::string& cause)
 {
-    detail::SimulationInstance& instance = GetInstance();
+    if (!m_plan->resultDirectory || !m_instance || !m_instance->HasStarted())
+    {
+        return;
+    }
     try
     {
-        return action(instance);
+        const Results results = m_instance->Salvage(cause);
+        results.Write(*m_plan->resultDirectory);
+        detail::Warn("the run failed at " + detail::FormatSeconds(results.simulatedTime) +
+                     " s; its results until then are in " +
+                     detail::Quote(*m_plan->resultDirectory));
+    }
+    catch (const std::exception& error)
+    {
+        detail::Warn(std::string("the failed run could not be saved: ") + error.what());
+    }
+}
+
+void
+Simulation::Abandon(const std::string& cause)
+{
+    SaveFailedRun(cause);
+    End();
+}
+
+void
+Simulation::Drive(const std::function<void()>& action)
+{
+    detail::SimulationInstance& instance = GetInstance();
+    std::optional<detail::HeldSignals> signals;
+    try
+    {
+        if (!m_plan->resultDirectory)
+        {
+            action();
+            return;
+        }
+        signals.emplace();
+        {
+            const detail::CrashRescue rescue(
+                [this](const std::string& cause) { SaveFailedRun(cause); });
+            action();
+        }
+        if (signals->IsFatal())
+        {
+            instance.Interrupt();
+            instance.Collect();
+            instance.TakeResults().Write(*m_plan->resultDirectory);
+        }
     }
     catch (...)
     {
-        End();
+        instance.ReleaseReserve();
+        Abandon(DescribeCurrentException());
         throw;
     }
 }
@@ -342,7 +412,7 @@ Simulation::Drive(Action action)
 Results
 Simulation::Run()
 {
-    Drive([](detail::SimulationInstance& instance) { return instance.Advance(std::nullopt); });
+    Drive([this] { m_instance->Advance(std::nullopt); });
     return Finish();
 }
 
@@ -359,7 +429,9 @@ Simulation::RunUntil(Time time)
     {
         throw Error("cannot run until " + detail::FormatTime(time) + ", which is past");
     }
-    return Drive([&](detail::SimulationInstance& instance) { return instance.Advance(time); });
+    bool goesOn = false;
+    Drive([&] { goesOn = m_instance->Advance(time); });
+    return goesOn;
 }
 
 bool
@@ -377,8 +449,24 @@ Simulation::Pause()
 Results
 Simulation::Finish()
 {
-    Results results = Drive(std::mem_fn(&detail::SimulationInstance::Collect));
+    Drive([this] { m_instance->Collect(); });
+    Results results = m_instance->TakeResults();
+    if (!m_plan->resultDirectory)
+    {
+        End();
+        return results;
+    }
+    // Destroying the nodes takes time, and runs plugins' destructors.
+    const auto save = [&](const std::string& /*cause*/) {
+        results.Write(*m_plan->resultDirectory);
+    };
+    const detail::HeldSignals signals;
+    const detail::CrashRescue rescue(save);
     End();
+    if (signals.IsFatal())
+    {
+        save("");
+    }
     return results;
 }
 

@@ -73,8 +73,9 @@ class Simulation
     void SetAttribute(const std::string& name, const std::string& value);
     /// Results::Write puts the recordings beside the other results.
     void Record(const RecordSpec& spec);
-    /// Checks now that Results::Write could write to @p directory, and lets recordings grow there
-    /// instead of in the system's temporary folder.
+    /// Checks now that Results::Write could write to @p directory, keeps other processes' runs out
+    /// of it, and lets recordings grow there. If an exception, a crash or a signal that ends the
+    /// process cuts the run short, what was simulated is written there first.
     void PrepareResults(const std::string& directory);
     /// @}
 
@@ -82,7 +83,8 @@ class Simulation
     /// Called a few times a second of wall-clock time. Returning false interrupts the run.
     void SetProgressCallback(std::function<bool(const Progress&)> callback);
     /// The text that Results::Write stores as scenario.yaml.
-    void SetScenarioYaml(std::string yaml);
+    void SetScenarioYaml(std::string yaml,
+                         std::shared_ptr<const detail::ScenarioInputs> inputs = nullptr);
 
     /// @return The job's name, which is made up if it has none.
     std::string Submit(const Job& job, Time arrival = Time(0));
@@ -117,6 +119,8 @@ class Simulation
     void Pause();
     /// Ends the run where it stands, as SetStop would have.
     Results Finish();
+    /// Ends the run as an exception within it would, for one that is thrown between steps.
+    void Abandon(const std::string& cause);
     /// Whether Run or Finish has returned, or an exception has ended the run.
     bool HasEnded() const;
     /// @}
@@ -125,9 +129,10 @@ class Simulation
     void UseScheduler(const NamedScheduler& scheduler);
     detail::SimulationPlan& GetUnbuiltPlan();
     detail::SimulationInstance& GetInstance();
-    /// Ends the run if @p action throws.
-    template <typename Action>
-    auto Drive(Action action);
+    /// Ends the run if @p action throws, and saves it if that or the end of the process cuts it
+    /// short.
+    void Drive(const std::function<void()>& action);
+    void SaveFailedRun(const std::string& cause);
     void End();
 
     std::unique_ptr<detail::SimulationPlan> m_plan;

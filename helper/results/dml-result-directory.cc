@@ -2,11 +2,16 @@
 
 #include "dml-result-directory.h"
 
+#include "dml-checksum.h"
+#include "dml-earlier-results.h"
+#include "dml-folder-lock.h"
 #include "dml-recording-update.h"
 #include "dml-result-formats.h"
 #include "dml-staged-file.h"
 
 #include "ns3/dml-error.h"
+#include "ns3/dml-scenario-inputs.h"
+#include "ns3/dml-signals.h"
 #include "ns3/dml-text.h"
 
 #include <fstream>
@@ -28,52 +33,53 @@ BeginsWith(const std::filesystem::path& file, std::string_view signature)
            beginning == signature;
 }
 
-bool
-HoldsUninterruptedRun(const std::filesystem::path& folder)
+void
+WriteResultFiles(const Results& results, const std::filesystem::path& folder)
 {
-    std::ifstream summary(folder / detail::GetResultFormats().back().fileName);
-    for (std::string line; std::getline(summary, line);)
+    using detail::StagedFile;
+    detail::RunManifest manifest{"", detail::GetOutcomeName(results.outcome), {}};
+    // All are written before any is published, so that a full disk leaves earlier results as they
+    // were.
+    std::list<std::pair<std::string, StagedFile>> files;
+    const auto stage = [&](const std::string& name, const std::string& stagedName, auto write) {
+        files.emplace_back(std::piecewise_construct,
+                           std::tuple(name),
+                           std::tuple(folder / stagedName, write));
+        manifest.files[name] = detail::ChecksumFile(files.back().second.GetPath());
+    };
+    if (results.inputs)
     {
-        if (line.rfind(R"(  "outcome": )", 0) == 0)
+        if (const std::filesystem::path& file = results.inputs->GetScenarioFile(); !file.empty())
         {
-            return line.find("interrupted") == std::string::npos;
+            manifest.scenarioFile = file.lexically_relative(std::filesystem::canonical(folder));
+        }
+        for (const auto& copy : results.inputs->Save().copies)
+        {
+            stage(copy.first,
+                  detail::Concat("input-", files.size(), ".copy"),
+                  [&copy](std::ostream& stream) { stream << copy.second; });
         }
     }
-    return false;
-}
-
-/// Gives the results in @p folder a second home, in a new folder within it.
-void
-SetEarlierResultsAside(const std::filesystem::path& folder)
-{
-    namespace fs = std::filesystem;
-    std::vector<std::string> names = detail::RecordingUpdate::ListEarlier(folder);
     for (const detail::ResultFormat& format : detail::GetResultFormats())
     {
-        if (detail::IsNameTaken(folder / format.fileName))
-        {
-            names.emplace_back(format.fileName);
-        }
+        stage(format.fileName, format.fileName, [&](std::ostream& stream) {
+            stream << format.signature;
+            format.write(stream, results);
+        });
     }
-    fs::path aside = folder / "earlier-1";
-    for (uint64_t number = 2; detail::IsNameTaken(aside); ++number)
+    StagedFile list(folder / "manifest.txt", [&](std::ostream& stream) { manifest.Write(stream); });
+    detail::RecordingUpdate update(folder, results.recordings);
+
+    detail::RetireEarlierResults(folder,
+                                 manifest,
+                                 results.outcome == Outcome::Interrupted ||
+                                     results.outcome == Outcome::Failed);
+    update.Publish();
+    list.PublishAs(folder / detail::RunManifest::FILE_NAME);
+    for (auto& [name, file] : files)
     {
-        aside = folder / detail::Concat("earlier-", number);
+        file.PublishAs(folder / name);
     }
-    detail::CreateFolder(aside);
-    for (const std::string& name : names)
-    {
-        std::error_code failure;
-        fs::create_hard_link(folder / name, aside / name, failure);
-        if (failure && !fs::copy_file(folder / name, aside / name, failure))
-        {
-            const std::string reason = failure.message();
-            fs::remove_all(aside, failure);
-            throw Error("cannot write " + detail::Quote((aside / name).string()) + ": " + reason);
-        }
-    }
-    detail::Warn("this run was interrupted, so the results that it replaces are kept in " +
-                 detail::Quote(aside.string()));
 }
 
 } // namespace
@@ -112,58 +118,45 @@ detail::RefuseToOverwrite(const std::string& file)
                               "folder for the results");
 }
 
+std::shared_ptr<const detail::FolderLock>
+detail::ReserveResultDirectory(const std::string& directory)
+{
+    CreateFolder(directory);
+    const std::filesystem::path folder(directory);
+    auto lock = FolderLock::Acquire(folder);
+    RefuseForeignFiles(folder);
+    RefuseEditedScenario(folder);
+    RemoveAbandonedFiles(folder);
+    const StagedFile trial(folder / SUMMARY_FILE, [](std::ostream& stream) { stream << '\n'; });
+    return lock;
+}
+
 void
 PrepareResultDirectory(const std::string& directory)
 {
-    detail::CreateFolder(directory);
-    const std::filesystem::path folder(directory);
-    for (const detail::ResultFormat& format : detail::GetResultFormats())
-    {
-        detail::RequireEarlierResult(folder / format.fileName, format.signature);
-    }
-    // Without a run's other files, it is a copy that the user works on.
-    if (detail::IsNameTaken(folder / "scenario.yaml") &&
-        !detail::IsNameTaken(folder / "jobs.csv") && !detail::IsNameTaken(folder / "summary.json"))
-    {
-        detail::RefuseToOverwrite(folder / "scenario.yaml");
-    }
-    detail::RemoveAbandonedFiles(folder);
-    const detail::StagedFile trial(folder / detail::GetResultFormats().back().fileName,
-                                   [](std::ostream& stream) { stream << '\n'; });
+    detail::ReserveResultDirectory(directory);
 }
 
 void
 Results::Write(const std::string& directory) const
 {
-    PrepareResultDirectory(directory);
-    const std::filesystem::path folder(directory);
-    // All are written before any is published, so that a full disk leaves earlier results as they
-    // were.
-    std::list<detail::StagedFile> files;
-    for (const detail::ResultFormat& format : detail::GetResultFormats())
+    const detail::HeldSignals signals;
+    detail::CreateFolder(directory);
+    try
     {
-        files.emplace_back(folder / format.fileName, [&](std::ostream& stream) {
-            stream << format.signature;
-            format.write(stream, *this);
-        });
+        const auto lock = detail::FolderLock::Acquire(directory);
+        // What has appeared in a folder since it was reserved is set aside, and costs no run.
+        if (lock.use_count() == 1)
+        {
+            detail::RefuseForeignFiles(directory);
+            detail::RemoveAbandonedFiles(directory);
+        }
+        WriteResultFiles(*this, directory);
     }
-    detail::RecordingUpdate update(folder, recordings);
-    if (outcome == Outcome::Interrupted && HoldsUninterruptedRun(folder))
+    catch (const std::filesystem::filesystem_error& error)
     {
-        SetEarlierResultsAside(folder);
-    }
-    // The summary goes first and comes back last: with it, the files are of one run.
-    std::error_code ignored;
-    std::filesystem::remove(folder / detail::GetResultFormats().back().fileName, ignored);
-    update.Publish();
-    for (detail::StagedFile& file : files)
-    {
-        file.Publish();
-    }
-    if (detail::IsNameTaken(folder / "report/.dml-report"))
-    {
-        detail::Warn(detail::Quote((folder / "report").string()) +
-                     " shows an earlier run until you make the report again");
+        throw Error("cannot write " + detail::Quote(error.path1().string()) + ": " +
+                    error.code().message());
     }
 }
 

@@ -3,6 +3,7 @@
 #ifndef DML_RESULT_DIRECTORY_H
 #define DML_RESULT_DIRECTORY_H
 
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -18,6 +19,10 @@ void PrepareResultDirectory(const std::string& directory);
 namespace detail
 {
 
+class FolderLock;
+
+/// PrepareResultDirectory, which also keeps other processes' runs out while the lock lasts.
+std::shared_ptr<const FolderLock> ReserveResultDirectory(const std::string& directory);
 /// Throws Error if it is missing and cannot be created.
 void CreateFolder(const std::string& directory);
 /// Throws Error if @p file exists and is not a regular file that begins with @p signature.

@@ -4,6 +4,7 @@
 
 #include "dml-csv-writer.h"
 
+#include "ns3/dml-scenario-inputs.h"
 #include "ns3/dml-text.h"
 #include "ns3/dml-version.h"
 
@@ -80,22 +81,24 @@ WriteFlows(std::ostream& stream, const Results& results)
                                                        {FlowKind::Endless, "endless"},
                                                        {FlowKind::Poisson, "poisson"},
                                                        {FlowKind::Incast, "incast"}};
-    stream << ",kind,background,connection\n";
+    stream << ",kind,background,connection,ideal_fct_s\n";
     for (uint64_t id = 0; id < results.flows.size(); ++id)
     {
         const FlowResult& flow = results.flows[id];
-        CsvWriter(stream).WriteRow(id,
-                                   flow.source,
-                                   flow.destination,
-                                   flow.bytes,
-                                   flow.priority,
-                                   flow.start,
-                                   flow.finish,
-                                   flow.GetCompletionTime(),
-                                   flow.GetSlowdown(),
-                                   kinds.at(flow.kind),
-                                   flow.background,
-                                   flow.connection);
+        CsvWriter(stream).WriteRow(
+            id,
+            flow.source,
+            flow.destination,
+            flow.bytes,
+            flow.priority,
+            flow.start,
+            flow.finish,
+            flow.GetCompletionTime(),
+            flow.GetSlowdown(),
+            kinds.at(flow.kind),
+            flow.background,
+            flow.connection,
+            flow.connection && !flow.isEndless ? std::optional(flow.idealDuration) : std::nullopt);
     }
 }
 
@@ -203,19 +206,16 @@ WriteCongestion(std::ostream& stream, const Results& results)
 void
 WriteScenario(std::ostream& stream, const Results& results)
 {
-    stream << (results.scenarioYaml.empty()
-                   ? "# This run was set up by a program, not from a scenario file.\n"
-                   : results.scenarioYaml);
+    const std::string saved = results.inputs ? results.inputs->Save().yaml : "";
+    const std::string& yaml = saved.empty() ? results.scenarioYaml : saved;
+    stream << (yaml.empty() ? "# This run was set up by a program, not from a scenario file.\n"
+                            : yaml);
 }
 
 void
 WriteSummary(std::ostream& stream, const Results& results)
 {
     using Json = nlohmann::ordered_json;
-    static const std::map<Outcome, const char*> outcomes{{Outcome::Finished, "finished"},
-                                                         {Outcome::Stopped, "stopped"},
-                                                         {Outcome::Stuck, "stuck"},
-                                                         {Outcome::Interrupted, "interrupted"}};
     const auto seconds = [](const std::optional<Time>& time) {
         return time ? Json(ParseReal(FormatSeconds(*time))) : Json();
     };
@@ -223,12 +223,13 @@ WriteSummary(std::ostream& stream, const Results& results)
     const uint64_t finished = results.CountJobs(JobStatus::Finished);
     const uint64_t rejected = results.CountJobs(JobStatus::Rejected);
     Json summary;
-    summary["outcome"] = outcomes.at(results.outcome);
+    summary["outcome"] = GetOutcomeName(results.outcome);
     summary["unfinished"] = results.unfinished;
     summary["jobs_finished"] = finished;
     summary["jobs_rejected"] = rejected;
     summary["jobs_unfinished"] = results.jobs.size() - finished - rejected;
     summary["mean_jct_s"] = seconds(results.GetMeanCompletionTime());
+    summary["mean_jct_is_lower_bound"] = results.HasUnfinishedJobs();
     summary["makespan_s"] = seconds(results.GetMakespan());
     const std::optional<double> utility = results.GetTotalUtility();
     summary["total_utility"] = utility ? Json(*utility) : Json();
@@ -271,10 +272,10 @@ GetResultFormats()
         {"congestion.csv",
          "start_s,end_s,peak_queue_bytes,ecn_marks,pfc_pauses,drops",
          WriteCongestion},
-        {"scenario.yaml",
+        {SCENARIO_FILE,
          "# The scenario of the results in this folder, with every default filled in.\n",
          WriteScenario},
-        {"summary.json", "{\n  \"format_version\":", WriteSummary},
+        {SUMMARY_FILE, "{\n  \"format_version\":", WriteSummary},
     };
     return formats;
 }

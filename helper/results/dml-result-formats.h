@@ -10,6 +10,9 @@
 namespace ns3::dml::detail
 {
 
+constexpr const char* SCENARIO_FILE = "scenario.yaml";
+constexpr const char* SUMMARY_FILE = "summary.json";
+
 struct ResultFormat
 {
     const char* fileName;

@@ -120,33 +120,31 @@ PrintFastForward(std::ostream& stream, const Results& results)
 }
 
 void
-PrintBackground(std::ostream& stream, const std::vector<FlowResult>& flows)
+PrintBackground(std::ostream& stream, const Results& results)
 {
-    uint64_t started = 0;
+    uint64_t finished = 0;
     std::vector<double> slowdowns;
-    for (const FlowResult& flow : flows)
+    for (const FlowResult& flow : results.flows)
     {
-        started += flow.background ? 1 : 0;
-        if (const std::optional<double> slowdown = flow.GetSlowdown(); slowdown && flow.background)
+        if (flow.background)
         {
-            slowdowns.push_back(*slowdown);
+            finished += flow.finish ? 1 : 0;
+            FlowRecord soFar = flow;
+            soFar.finish = flow.finish.value_or(results.simulatedTime);
+            slowdowns.push_back(flow.connection ? soFar.GetSlowdown().value_or(0) : 0);
         }
     }
-    if (started == 0)
+    if (slowdowns.empty())
     {
         return;
     }
-    stream << "Traffic: " << ShowCount(slowdowns.size()) << " of " << ShowCount(started)
-           << " background flows finished";
-    if (!slowdowns.empty())
-    {
-        std::sort(slowdowns.begin(), slowdowns.end());
-        stream << ", slowdown " << detail::FormatFixed(slowdowns[slowdowns.size() / 2], 2)
-               << " at the median and "
-               << detail::FormatFixed(slowdowns[slowdowns.size() * 99 / 100], 2)
-               << " at the 99th percentile";
-    }
-    stream << '\n';
+    std::sort(slowdowns.begin(), slowdowns.end());
+    stream << "Traffic: " << ShowCount(finished) << " of " << ShowCount(slowdowns.size())
+           << " background flows finished, slowdown "
+           << (finished < slowdowns.size() ? "at least " : "")
+           << detail::FormatFixed(slowdowns[slowdowns.size() / 2], 2) << " at the median and "
+           << detail::FormatFixed(slowdowns[slowdowns.size() * 99 / 100], 2)
+           << " at the 99th percentile\n";
 }
 
 } // namespace
@@ -160,6 +158,7 @@ operator<<(std::ostream& stream, const Results& results)
     {
         stream << "Jobs:    " << ShowCount(results.CountJobs(JobStatus::Finished)) << " of "
                << ShowCount(results.jobs.size()) << " finished, mean completion time "
+               << (results.HasUnfinishedJobs() ? "at least " : "")
                << ShowTime(results.GetMeanCompletionTime()) << ", makespan "
                << ShowTime(results.GetMakespan()) << '\n';
     }
@@ -172,7 +171,7 @@ operator<<(std::ostream& stream, const Results& results)
         stream << "Late:    " << ShowCount(missed) << (missed == 1 ? " job" : " jobs") << '\n';
     }
     PrintFastForward(stream, results);
-    PrintBackground(stream, results.flows);
+    PrintBackground(stream, results);
     const LinkStats totals = results.GetLinkTotals();
     stream << "Network: " << ShowCount(results.transport.dataPackets) << " data packets, "
            << ShowCount(totals.marks) << " marks, " << ShowCount(totals.pauses) << " pauses, "

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <map>
 #include <numeric>
 
 namespace ns3::dml
@@ -21,6 +22,17 @@ detail::GetStatusName(JobStatus status)
         return "finished";
     }
     return status == JobStatus::Rejected ? "rejected" : "unfinished";
+}
+
+const char*
+detail::GetOutcomeName(Outcome outcome)
+{
+    static const std::map<Outcome, const char*> names{{Outcome::Finished, "finished"},
+                                                      {Outcome::Stopped, "stopped"},
+                                                      {Outcome::Stuck, "stuck"},
+                                                      {Outcome::Interrupted, "interrupted"},
+                                                      {Outcome::Failed, "failed"}};
+    return names.at(outcome);
 }
 
 std::optional<Time>
@@ -144,17 +156,27 @@ Results::CountJobs(JobStatus status) const
     });
 }
 
+bool
+Results::HasUnfinishedJobs() const
+{
+    return CountJobs(JobStatus::Finished) + CountJobs(JobStatus::Rejected) < jobs.size();
+}
+
 std::optional<Time>
 Results::GetMeanCompletionTime() const
 {
     long double ticks = 0;
+    uint64_t count = 0;
     for (const JobResult& job : jobs)
     {
-        ticks += job.GetCompletionTime().value_or(Time(0)).GetTimeStep();
+        if (job.status != JobStatus::Rejected)
+        {
+            ticks +=
+                std::max(Time(0), job.finish.value_or(simulatedTime) - job.arrival).GetTimeStep();
+            ++count;
+        }
     }
-    const uint64_t finished = CountJobs(JobStatus::Finished);
-    return finished == 0 ? std::nullopt
-                         : std::optional<Time>(TimeStep(std::llround(ticks / finished)));
+    return count == 0 ? std::nullopt : std::optional<Time>(TimeStep(std::llround(ticks / count)));
 }
 
 std::optional<Time>

@@ -15,6 +15,11 @@
 namespace ns3::dml
 {
 
+namespace detail
+{
+class ScenarioInputs;
+} // namespace detail
+
 enum class Outcome : uint8_t
 {
     /// All work finished or was rejected.
@@ -24,6 +29,8 @@ enum class Outcome : uint8_t
     /// Work is left and nothing more will happen.
     Stuck,
     Interrupted,
+    /// An exception or a crash ended it in the middle of an event.
+    Failed,
 };
 
 struct JobResult
@@ -160,11 +167,15 @@ struct Results
     std::string scenarioYaml;
     /// What was recorded. It waits on disk for Write, and goes with the last copy of these results.
     detail::SpoolFiles recordings;
+    /// The files that the scenario read, which Write copies.
+    std::shared_ptr<const detail::ScenarioInputs> inputs;
 
     /// Throws Error if there is no such job.
     const JobResult& GetJob(const std::string& name) const;
     uint64_t CountJobs(JobStatus status) const;
-    /// Over the finished jobs.
+    bool HasUnfinishedJobs() const;
+    /// Over the jobs that were not rejected. An unfinished one counts with its time so far, which
+    /// makes the mean a lower bound.
     std::optional<Time> GetMeanCompletionTime() const;
     /// From the first arrival to the last finish of a job or a flow. Empty while any is unfinished.
     /// Endless traffic does not count.
@@ -188,6 +199,7 @@ namespace detail
 
 /// "finished", "rejected" or "unfinished".
 const char* GetStatusName(JobStatus status);
+const char* GetOutcomeName(Outcome outcome);
 
 } // namespace detail
 } // namespace ns3::dml

@@ -143,6 +143,15 @@ StagedFile::GetPath() const
 }
 
 void
+StagedFile::PublishAs(std::filesystem::path destination)
+{
+    m_destination = std::move(destination);
+    std::error_code ignored;
+    std::filesystem::create_directories(m_destination.parent_path(), ignored);
+    Publish();
+}
+
+void
 StagedFile::Publish()
 {
     std::error_code failure;

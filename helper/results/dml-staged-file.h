@@ -27,6 +27,8 @@ class StagedFile
     /// Where the content waits to be published.
     const std::filesystem::path& GetPath() const;
     void Publish();
+    /// Under another name, whose folder is created if need be.
+    void PublishAs(std::filesystem::path destination);
 
   private:
     explicit StagedFile(std::filesystem::path destination);

@@ -6,6 +6,7 @@
 #include "dml-flow-sections.h"
 #include "dml-job-sections.h"
 #include "dml-record-section.h"
+#include "dml-scenario-inputs.h"
 #include "dml-scheduler-sections.h"
 #include "dml-trace-section.h"
 
@@ -52,6 +53,7 @@ BuildScenario(detail::Document source,
         ExpandSchedulerName(source);
     }
     ReadLog log;
+    const std::shared_ptr<ScenarioInputs> inputs = ScenarioInputs::Begin(path);
     Document resolved;
     Section top(source, resolved, path);
     top.AllowOnly({"seed",
@@ -70,7 +72,8 @@ BuildScenario(detail::Document source,
                    "flows",
                    "background",
                    "record",
-                   "attributes"});
+                   "attributes",
+                   "checksums"});
 
     const auto seed = top.Get<uint64_t>("seed", LARGE_COUNT, 1);
     const std::optional<Time> stop = top.Find("stop", TIME);
@@ -113,7 +116,9 @@ BuildScenario(detail::Document source,
     ReadAttributes(top, simulation, log);
     scenario.files.assign(log.paths.begin(), log.paths.end());
     scenario.yaml = FormatDocument(resolved);
-    simulation.SetScenarioYaml(scenario.yaml);
+    inputs->Take(log.paths, std::move(resolved));
+    inputs->Verify(top);
+    simulation.SetScenarioYaml(scenario.yaml, inputs);
     return scenario;
 }
 

@@ -2,6 +2,7 @@
 
 #include "dml-bindings.h"
 
+#include "ns3/dml-scenario-inputs.h"
 #include "ns3/dml-scenario.h"
 #include "ns3/dml-text.h"
 
@@ -86,6 +87,15 @@ class Run
         m_goal = Goal::End;
         const py::gil_scoped_release released;
         (runsOn ? GetSimulation().Run() : GetSimulation().Finish()).Write(directory);
+    }
+
+    void Abandon(const std::string& cause)
+    {
+        if (m_isOpen && !m_isBusy && !IsSpent() && getpid() == m_process)
+        {
+            m_loan.reset();
+            GetSimulation().Abandon(cause);
+        }
     }
 
     py::object GetView()
@@ -270,11 +280,13 @@ BindRun(py::module_& module)
         .def("attach", &Run::Attach)
         .def("step", &Run::Step)
         .def("finish", &Run::Finish)
+        .def("abandon", &Run::Abandon)
         .def("is_spent", &Run::IsSpent)
         .def("take_interruption", &Run::TakeInterruption)
         .def("take_warnings", &Run::TakeWarnings)
         .def("interrupt", &Run::Interrupt)
         .def("close", &Run::Close);
+    module.def("note_plugin_file", &detail::ScenarioInputs::NotePluginFile);
     module.def("parse_time", [](const std::string& text) { return ToSeconds(ParseTime(text)); });
 }
 

@@ -56,7 +56,7 @@ jobs:
             if (!interruptAt.empty() && letter == '\n' &&
                 m_errors.find(interruptAt) != std::string::npos)
             {
-                kill(child, m_signal);
+                m_whileRunning(child);
             }
         }
         close(ends[0]);
@@ -71,7 +71,8 @@ jobs:
         std::map<std::string, std::string> files;
         for (const auto& entry : std::filesystem::directory_iterator(m_folder.Path(name)))
         {
-            files[entry.path().filename()] = m_folder.Read(name / entry.path().filename());
+            const std::filesystem::path file = entry.path().filename();
+            files[file] = entry.is_directory() ? "" : m_folder.Read(name / file);
         }
         return files;
     }
@@ -80,6 +81,8 @@ jobs:
     std::string m_errors;
     std::optional<rlim_t> m_largestFile;
     int m_signal = SIGINT;
+    std::function<void(pid_t)> m_whileRunning = [this](pid_t child) { kill(child, m_signal); };
+    bool m_ignoresHangups = false;
 
   private:
     [[noreturn]] void BecomeCommand(std::vector<std::string>& words, int errors) const
@@ -88,6 +91,8 @@ jobs:
         std::transform(words.begin(), words.end(), argv.begin(), [](std::string& word) {
             return word.data();
         });
+        std::signal(m_signal, SIG_DFL);
+        std::signal(SIGHUP, m_ignoresHangups ? SIG_IGN : SIG_DFL);
         if (m_largestFile)
         {
             const rlimit limit{*m_largestFile, *m_largestFile};
@@ -108,7 +113,8 @@ TEST_F(RunCommand, WritesEveryFileAndNoMessage)
     ASSERT_EQ(Dml({"run", "s.yaml"}), 0);
     EXPECT_EQ(m_errors, "");
     EXPECT_THAT(ReadFolder("results/s"),
-                testing::ElementsAre(Key("congestion.csv"),
+                testing::ElementsAre(Key(".dml-run"),
+                                     Key("congestion.csv"),
                                      Key("decisions.csv"),
                                      Key("epochs.csv"),
                                      Key("flows.csv"),
@@ -161,11 +167,36 @@ TEST_F(RunCommand, ACutNetworkIsStuck)
     EXPECT_THAT(m_folder.Read("out/jobs.csv"), HasSubstr("\na,unfinished,"));
 }
 
-TEST_F(RunCommand, AnInterruptLeavesPartialResults)
+TEST_F(RunCommand, EverySignalThatEndsARunLeavesPartialResults)
 {
-    EXPECT_EQ(Dml({"run", "long.yaml", "-o", "out"}, "is rejected"), 130);
-    EXPECT_THAT(m_folder.Read("out/jobs.csv"), HasSubstr("\nlong,unfinished,"));
-    EXPECT_THAT(m_folder.Read("out/summary.json"), HasSubstr(R"("outcome": "interrupted")"));
+    for (const int signal : {SIGINT, SIGHUP, SIGQUIT, SIGXCPU, SIGUSR1, SIGUSR2})
+    {
+        m_signal = signal;
+        const std::string out = std::to_string(signal);
+        EXPECT_EQ(Dml({"run", "long.yaml", "-o", out}, "is rejected"), 130);
+        EXPECT_THAT(m_folder.Read(out + "/jobs.csv"), HasSubstr("\nlong,unfinished,"));
+        EXPECT_THAT(m_folder.Read(out + "/summary.json"), HasSubstr(R"("outcome": "interrupted")"));
+    }
+}
+
+TEST_F(RunCommand, UnderNohupItRunsOnAndKeepsOtherRunsOutOfItsFolder)
+{
+    m_ignoresHangups = true;
+    std::string refusal;
+    m_whileRunning = [&](pid_t child) {
+        if (refusal.empty())
+        {
+            kill(child, SIGHUP);
+            // Several times as long as a signal takes to act.
+            usleep(600'000);
+            refusal =
+                RunCommandLine("run " + m_folder.Path("s.yaml") + " -o " + m_folder.Path("out"), 2);
+            kill(child, SIGKILL);
+        }
+    };
+    EXPECT_EQ(Dml({"run", "long.yaml", "-o", "out"}, "is rejected"), -SIGKILL);
+    EXPECT_THAT(refusal, HasSubstr("another run is writing to"));
+    EXPECT_EQ(Dml({"run", "s.yaml", "-o", "out"}), 0);
 }
 
 TEST_F(RunCommand, PartialResultsNeverCostWholeOnes)
@@ -198,7 +229,8 @@ TEST_F(RunCommand, AKilledRunLeavesEarlierResultsAndTheNextClearsUp)
     EXPECT_EQ(Dml({"run", "long.yaml", "-o", "out", "--set", "record.queue=true"}, "is rejected"),
               -SIGKILL);
     EXPECT_THAT(ReadFolder("out"), testing::IsSupersetOf(before));
-    EXPECT_EQ(ReadFolder("out").size(), before.size() + 1);
+    // The recording and the lock.
+    EXPECT_EQ(ReadFolder("out").size(), before.size() + 2);
 
     ASSERT_EQ(Dml({"run", "s.yaml", "-o", "out"}), 0);
     EXPECT_THAT(ReadFolder("out"),
@@ -237,19 +269,22 @@ TEST_F(RunCommand, AFailedWriteLeavesEarlierResultsAsTheyWere)
     EXPECT_EQ(ReadFolder("out"), before);
 }
 
-TEST_F(RunCommand, AFailedRecordingEndsTheRunAndLeavesEarlierResults)
+TEST_F(RunCommand, AFailedRecordingEndsTheRunAndCostsNeitherItsTablesNorEarlierResults)
 {
     for (const char* record : {"record={pcap: [host0, switch0]}", "record={messages: true}"})
     {
         m_largestFile.reset();
+        std::filesystem::remove_all(m_folder.Path("out"));
         ASSERT_EQ(Dml({"run", "s.yaml", "-o", "out", "--set", record}), 0);
         const auto before = ReadFolder("out");
         m_largestFile = 65536;
         EXPECT_EQ(
             Dml({"run", "s.yaml", "-o", "out", "--set", record, "--set", "jobs.a.iterations=1e9"}),
-            2);
+            1);
         EXPECT_THAT(m_errors, testing::ContainsRegex("cannot write .*: File too large"));
-        EXPECT_EQ(ReadFolder("out"), before);
+        EXPECT_THAT(m_folder.Read("out/summary.json"), HasSubstr(R"("outcome": "failed")"));
+        EXPECT_THAT(m_folder.Read("out/iterations.csv"), HasSubstr("\na,1,1,"));
+        EXPECT_EQ(ReadFolder("out/earlier-1"), before);
     }
 }
 
@@ -289,9 +324,12 @@ attributes:
     ASSERT_EQ(Dml({"run", "one/scenario.yaml", "-o", "two"}), 0) << m_errors;
     auto first = ReadFolder("one");
     auto second = ReadFolder("two");
-    // It holds the CPU time.
-    first.erase("summary.json");
-    second.erase("summary.json");
+    // They hold the CPU time and the scenario's path.
+    for (const char* name : {"summary.json", ".dml-run"})
+    {
+        first.erase(name);
+        second.erase(name);
+    }
     EXPECT_EQ(first, second);
     for (const char* row :
          {"\nnull,finished", "\n~,finished", "\n'=1+1,finished", "\n\"a,\"\"b\"\"\",unfinished"})

@@ -29,16 +29,6 @@ class ResultFiles : public testing::Test
     TemporaryFolder m_folder;
 };
 
-TEST_F(ResultFiles, AReportOfTheRunBeforeGetsAWarning)
-{
-    const WarningLog warnings;
-    m_results.Write(m_folder.Path());
-    std::filesystem::create_directory(m_folder.Path("report"));
-    m_folder.Write("report/.dml-report", "");
-    m_results.Write(m_folder.Path());
-    EXPECT_THAT(warnings.messages, testing::ElementsAre(testing::HasSubstr("an earlier run")));
-}
-
 TEST_F(ResultFiles, JobsLeaveTimesThatWereNotReachedEmpty)
 {
     EXPECT_EQ(
@@ -55,10 +45,10 @@ TEST_F(ResultFiles, JobsLeaveTimesThatWereNotReachedEmpty)
 TEST_F(ResultFiles, FlowsFinishWithTheirLastByte)
 {
     // 918 + 82 bytes take 80 ns at 100 Gbps, on each of two links of 1 us.
-    EXPECT_EQ(
-        m_folder.Read("flows.csv"),
-        "id,src,dst,bytes,priority,start_s,finish_s,fct_s,slowdown,kind,background,connection\n"
-        "0,0,1,918,2,0.000000000,0.000002160,0.000002160,1.000000,listed,,0\n");
+    EXPECT_EQ(m_folder.Read("flows.csv"),
+              "id,src,dst,bytes,priority,start_s,finish_s,fct_s,slowdown,kind,background,"
+              "connection,ideal_fct_s\n"
+              "0,0,1,918,2,0.000000000,0.000002160,0.000002160,1.000000,listed,,0,0.000002160\n");
 }
 
 TEST_F(ResultFiles, IterationsAreThoseCompleted)
@@ -95,7 +85,9 @@ TEST_F(ResultFiles, TheSummaryCountsTheRun)
                               R"("outcome": "stopped",)",
                               R"("jobs_finished": 1,)",
                               R"("jobs_rejected": 1,)",
-                              R"("mean_jct_s": 2.0,)",
+                              // a took 2 s, and b has been there for 1.5 s.
+                              R"("mean_jct_s": 1.75,)",
+                              R"("mean_jct_is_lower_bound": true,)",
                               R"("makespan_s": null,)",
                               R"("data_packets": 1,)",
                               R"("drops": 0,)",

@@ -49,7 +49,8 @@ class Recordings : public RecordedRun
         {
             names.insert(entry.path().filename());
         }
-        for (const char* name : {"jobs.csv",
+        for (const char* name : {".dml-run",
+                                 "jobs.csv",
                                  "flows.csv",
                                  "iterations.csv",
                                  "epochs.csv",

@@ -45,7 +45,7 @@ constexpr const char* USAGE = R"(Usage:
       Runs a Python that can import ns3dml (in a checkout).
   dml --version
 
-Exit status: 0 done or stopped, 2 bad input or unwritable output, 3 stuck, 130 interrupted.
+Exit status: 0 done or stopped, 1 failed in mid-run, 2 bad input or unwritable output, 3 stuck, 130 interrupted.
 )";
 
 } // namespace

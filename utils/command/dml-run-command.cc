@@ -5,9 +5,9 @@
 #include "dml-progress-line.h"
 
 #include "ns3/dml-scenario.h"
+#include "ns3/dml-signals.h"
 
 #include <csignal>
-#include <ctime>
 #include <filesystem>
 #include <iostream>
 
@@ -16,40 +16,14 @@ namespace ns3::dml::command
 namespace
 {
 
-/// When the first signal came, or 0.
-std::atomic<std::time_t> g_interruptedAt{0};
-
-/// A plugin may never return, so a repeated signal kills. Not at once, since wrappers such as
-/// `timeout` send each one twice.
-void
-NoteInterrupt(int signal)
-{
-    const std::time_t now = std::time(nullptr);
-    if (std::time_t first = 0;
-        !g_interruptedAt.compare_exchange_strong(first, now) && now > first + 1)
-    {
-        std::signal(signal, SIG_DFL);
-        std::raise(signal);
-    }
-}
-
-void
-CatchInterrupts()
-{
-    struct sigaction action = {};
-    action.sa_handler = NoteInterrupt;
-    action.sa_flags = SA_RESTART;
-    sigaction(SIGINT, &action, nullptr);
-    sigaction(SIGTERM, &action, nullptr);
-}
-
 void
 PrintWarning(const std::string& message)
 {
     std::cerr << "dml: warning: " << message << '\n';
 }
 
-Results
+/// Empty if the run has failed, which has then saved itself.
+std::optional<Results>
 RunWithProgress(Simulation& simulation)
 {
     ProgressLine line;
@@ -59,10 +33,24 @@ RunWithProgress(Simulation& simulation)
     });
     simulation.SetProgressCallback([&line](const Progress& progress) {
         line.Show(progress);
-        return g_interruptedAt == 0;
+        return true;
     });
-    CatchInterrupts();
-    Results results = simulation.Run();
+    // A closed pipe must not cost the results.
+    std::signal(SIGPIPE, SIG_IGN);
+    detail::HeldSignals::HoldForever();
+    // What building the nodes finds is still bad input.
+    simulation.GetTransport();
+    std::optional<Results> results;
+    try
+    {
+        results = simulation.Run();
+    }
+    catch (const std::exception& error)
+    {
+        line.Clear();
+        const bool isMemory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+        std::cerr << "dml: failed: " << (isMemory ? "out of memory" : error.what()) << '\n';
+    }
     SetWarningHandler(PrintWarning);
     return results;
 }
@@ -92,9 +80,13 @@ Run(const Arguments& arguments)
     }
     std::for_each(warnings.begin(), warnings.end(), PrintWarning);
 
-    const Results results = RunWithProgress(scenario.simulation);
-    // The table comes first in case the files fail, and a closed pipe must not lose the files.
-    std::signal(SIGPIPE, SIG_IGN);
+    const std::optional<Results> ended = RunWithProgress(scenario.simulation);
+    if (!ended)
+    {
+        return EXIT_FAILURE;
+    }
+    const Results& results = *ended;
+    // The table comes first, in case the files fail.
     std::cout << results << std::flush;
     results.Write(directory);
     std::cout << "Results: " << directory << '\n';

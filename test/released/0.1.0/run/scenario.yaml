@@ -1,0 +1,221 @@
+# The scenario of the results in this folder, with every default filled in.
+seed: 1
+stop: 5s
+simulator: fast
+fast_forward: false
+topology:
+  kind: leaf-spine
+  leaves: 2
+  spines: 1
+  hosts_per_leaf: 2
+  rate: 100Gbps
+  fabric_rate: 100Gbps
+  delay: 1us
+  loss: 0
+  nics: 1
+hosts:
+  gpus: 1
+  cpus: 64
+  memory: 256GiB
+  internal_rate: 600Gbps
+  interference: none
+network:
+  transport: rdma
+  cc: dcqcn
+  payload: 4096B
+  overhead: 82B
+  ack_every: 8
+  classes: 8
+  class_service: strict
+  pfc: true
+  buffer: auto
+  routing: ecmp
+  recovery: auto
+  stripe: true
+scheduler:
+  queue: fifo
+  placement: pack
+  priority: none
+  backfill: false
+jobs:
+  - name: short
+    workers: 4
+    gpus_per_worker: 1
+    sync: ring
+    overlap: false
+    jitter: 0
+    iterations: 2
+    costs:
+      preempt: 30s
+      resize: 30s
+      migrate: 30s
+    model:
+      gradient: 100KB
+      compute: 1s
+    arrival: 0s
+  - name: long
+    workers: 2
+    gpus_per_worker: 1
+    sync: ps
+    shards: even
+    servers: 1
+    staleness: 0
+    servers_on: any
+    aggregate_in_host: false
+    overlap: false
+    jitter: 0
+    iterations: 9
+    costs:
+      preempt: 30s
+      resize: 30s
+      migrate: 30s
+    model:
+      gradient: 100KB
+      compute: 1s
+    arrival: 1s
+flows:
+  - src: 0
+    dst: 3
+    size: 10KB
+    start: 0s
+  - src: 1
+    dst: 2
+    size: 1GB
+    start: 4999.9ms
+record:
+  snap_length: 128B
+  queue: false
+  rate: false
+  window: false
+  interval: 10us
+  messages: true
+  fct: false
+  start: 0s
+attributes:
+  ns3::dml::AaloPriority::FirstThreshold: 10485760
+  ns3::dml::AaloPriority::Queues: 10
+  ns3::dml::AaloPriority::Ratio: 10
+  ns3::dml::BottleneckPlacement::Candidates: 32
+  ns3::dml::BottleneckPlacement::ChooseShares: true
+  ns3::dml::CassiniPriority::Drift: 0.05
+  ns3::dml::CassiniPriority::MaxTurns: 4
+  ns3::dml::CassiniPriority::Precision: 0.03
+  ns3::dml::Compressor::DensePull: false
+  ns3::dml::Compressor::Speed: 0bps
+  ns3::dml::Compressor::ValueBytes: 4
+  ns3::dml::CpuPcieInterference::Cpu: 0.39
+  ns3::dml::CpuPcieInterference::Pcie: 3.06
+  ns3::dml::CpuPcieInterference::PcieRate: 126000000000bps
+  ns3::dml::CruxPriority::Orders: 20
+  ns3::dml::CruxPriority::Routes: 16
+  ns3::dml::Dcqcn::AdditiveStep: 0bps
+  ns3::dml::Dcqcn::AlphaInterval: 0s
+  ns3::dml::Dcqcn::ByteCounter: -1
+  ns3::dml::Dcqcn::CutInterval: 0s
+  ns3::dml::Dcqcn::FastRecoverySteps: -1
+  ns3::dml::Dcqcn::Gain: 0.00390625
+  ns3::dml::Dcqcn::HyperStep: 0bps
+  ns3::dml::Dcqcn::IncreaseInterval: 0s
+  ns3::dml::Dcqcn::MinRate: 0bps
+  ns3::dml::Dcqcn::Preset: hpcc
+  ns3::dml::Dcqcn::WhileIdle: recover
+  ns3::dml::Dctcp::Gain: 0.0625
+  ns3::dml::Dctcp::MaxWindow: 1
+  ns3::dml::Dctcp::Step: 0
+  ns3::dml::Dctcp::Threshold: 0
+  ns3::dml::Dctcp::WhileIdle: keep
+  ns3::dml::DormQueue::Gap: 0.02
+  ns3::dml::DormQueue::ResizedShare: 0.2
+  ns3::dml::DormQueue::Unfairness: 0.1
+  ns3::dml::Fabric::RerouteDelay: 100us
+  ns3::dml::Flash::Density: 0.01
+  ns3::dml::Flash::Floor: 0.1
+  ns3::dml::Flash::Gain: 0.5
+  ns3::dml::Flash::IndexBytes: 4
+  ns3::dml::Flash::Target: 0s
+  ns3::dml::Flowlet::Gap: 50us
+  ns3::dml::HarmonyPlacement::Policy: shipped
+  ns3::dml::Hpcc::BaseRtt: 0s
+  ns3::dml::Hpcc::MaxStage: 0
+  ns3::dml::Hpcc::MinShare: 0.01
+  ns3::dml::Hpcc::StepShare: 4e-04
+  ns3::dml::Hpcc::TargetUtilization: 0.95
+  ns3::dml::Hpcc::TelemetryBytes: -1
+  ns3::dml::Hpcc::WhileIdle: keep
+  ns3::dml::JobAwarePriority::FirstThreshold: 4000000
+  ns3::dml::JobAwarePriority::Patience: 2
+  ns3::dml::JobAwarePriority::Ratio: 2.5
+  ns3::dml::LinearLifPlacement::Bandwidth: 2.81
+  ns3::dml::LinearLifPlacement::Cpu: 0.376
+  ns3::dml::Mltcp::Intercept: 0.25
+  ns3::dml::Mltcp::Slope: 1.75
+  ns3::dml::MltcpReno::Intercept: 0.25
+  ns3::dml::MltcpReno::Slope: 1.75
+  ns3::dml::MrtfPolicy::ByArrival: false
+  ns3::dml::MrtfPolicy::Pace: true
+  ns3::dml::MrtfPolicy::Predict: true
+  ns3::dml::Oasis::End: 0s
+  ns3::dml::Oasis::Floor: 1
+  ns3::dml::Oasis::HighFactor: 1
+  ns3::dml::Oasis::Horizon: 300
+  ns3::dml::Oasis::LowFactor: 1
+  ns3::dml::Oasis::Slot: 20min
+  ns3::dml::OptimusQueue::Interval: 10min
+  ns3::dml::PacketNetwork::MarkThreshold: 30000
+  ns3::dml::PacketNetwork::NicBuffer: 16777216
+  ns3::dml::PfabricPriority::FirstThreshold: 1000000
+  ns3::dml::PfabricPriority::Ratio: 2.5
+  ns3::dml::PfabricPriority::WholeIteration: false
+  ns3::dml::PiasPriority::FirstThreshold: 1000000
+  ns3::dml::PiasPriority::Ratio: 2.5
+  ns3::dml::PipelinedCollective::Chunks: 64
+  ns3::dml::PipelinedCollective::MinChunkBytes: 32768
+  ns3::dml::QuadraticLifPlacement::Bandwidth: 3.28
+  ns3::dml::QuadraticLifPlacement::BandwidthSquared: -2.61
+  ns3::dml::QuadraticLifPlacement::Cpu: 0.217
+  ns3::dml::QuadraticLifPlacement::CpuSquared: 0.168
+  ns3::dml::QuadraticLifPlacement::Product: 1.44
+  ns3::dml::Quantizer::Bits: 8
+  ns3::dml::Quantizer::Block: 0
+  ns3::dml::RdmaTransport::MinTimeout: 1ms
+  ns3::dml::RdmaTransport::RetryLimit: 100
+  ns3::dml::RrhQueue::Threshold: 0
+  ns3::dml::SrtfQueue::Preemptive: true
+  ns3::dml::Swift::Beta: 0.8
+  ns3::dml::Swift::MaxCut: 0.5
+  ns3::dml::Swift::MaxWindow: 0
+  ns3::dml::Swift::MinWindow: 0.001
+  ns3::dml::Swift::QueueDelay: 0s
+  ns3::dml::Swift::ResetAfter: 5
+  ns3::dml::Swift::ScalingMaxWindow: 100
+  ns3::dml::Swift::ScalingMinWindow: 0.1
+  ns3::dml::Swift::ScalingRange: 5
+  ns3::dml::Swift::Step: 0
+  ns3::dml::Swift::WhileIdle: keep
+  ns3::dml::Switch::DropFraction: 1
+  ns3::dml::Switch::EcnMax: 0
+  ns3::dml::Switch::EcnMaxProbability: 0
+  ns3::dml::Switch::EcnMin: 0
+  ns3::dml::Switch::PauseFraction: 0.125
+  ns3::dml::Switch::ResumeOffset: 3072
+  ns3::dml::TcpTransport::BufferSize: 0
+  ns3::dml::TcpTransport::InitialWindow: 10
+  ns3::dml::TcpTransport::MinTimeout: 5ms
+  ns3::dml::TcpTransport::RetryLimit: 20
+  ns3::dml::TcpTransport::UseEcn: true
+  ns3::dml::TetrisQueue::WorkWeight: 1
+  ns3::dml::Timely::Beta: 0.8
+  ns3::dml::Timely::Gain: 0.875
+  ns3::dml::Timely::HighRtt: 0s
+  ns3::dml::Timely::HyperAfter: 5
+  ns3::dml::Timely::HyperFactor: 5
+  ns3::dml::Timely::LowRtt: 0s
+  ns3::dml::Timely::MinRtt: 0s
+  ns3::dml::Timely::MinShare: 0.01
+  ns3::dml::Timely::StepShare: 0.001
+  ns3::dml::Timely::WhileIdle: keep
+  ns3::dml::TiresiasQueue::FirstThreshold: 3250
+  ns3::dml::TiresiasQueue::SecondThreshold: 7200
+  ns3::dml::TopK::Density: 0.01
+  ns3::dml::TopK::FillIn: false
+  ns3::dml::TopK::IndexBytes: 4
