@@ -62,13 +62,45 @@ ShareLibraries()
     }
 }
 
+/// Lets a plugin's own exception through, for its traceback. Ours would pass for bad input.
+int
+ReportFailure(const command::RunFailure& failure)
+{
+    std::string message = failure.what();
+    try
+    {
+        std::rethrow_if_nested(failure);
+    }
+    catch (const py::error_already_set& error)
+    {
+        if (!error.matches(GetErrorType()))
+        {
+            throw;
+        }
+        message = py::str(error.value()).attr("encode")("utf-8", "replace").cast<std::string>();
+    }
+    catch (const std::exception& error)
+    {
+        message = error.what();
+    }
+    std::cerr << "dml: failed: " << message << '\n';
+    return EXIT_FAILURE;
+}
+
 int
 RunCommand(const command::Arguments& words)
 {
-    const py::gil_scoped_release released;
-    const int status = command::Dispatch(words);
-    std::cout.flush();
-    return status;
+    try
+    {
+        const py::gil_scoped_release released;
+        const int status = command::Dispatch(words);
+        std::cout.flush();
+        return status;
+    }
+    catch (const command::RunFailure& failure)
+    {
+        return ReportFailure(failure);
+    }
 }
 
 } // namespace

@@ -24,6 +24,31 @@ _PYTHON_COMMANDS = {
 }
 
 
+# From a terminal that closes, a batch system, or a limit on CPU time.
+_ENDING_SIGNALS = (
+    signal.SIGHUP,
+    signal.SIGQUIT,
+    signal.SIGUSR1,
+    signal.SIGUSR2,
+    signal.SIGALRM,
+    signal.SIGXCPU,
+)
+
+
+def _interrupt_on_signals() -> None:
+    """So that they let the command clean up, as Ctrl-C does. What nohup ignores stays ignored."""
+    free = [number for number in _ENDING_SIGNALS if signal.getsignal(number) == signal.SIG_DFL]
+
+    def interrupt(*_: object) -> None:
+        # Some of them come again by themselves.
+        for number in free:
+            signal.signal(number, signal.SIG_IGN)
+        raise KeyboardInterrupt
+
+    for number in [*free, signal.SIGTERM]:
+        signal.signal(number, interrupt)
+
+
 def _dispatch(words: list[str]) -> int:
     name = words[0] if words else ""
     if name in ("run", "check") and "PYTHONHASHSEED" not in os.environ:
@@ -39,8 +64,7 @@ def _dispatch(words: list[str]) -> int:
         except ImportError as error:
             raise Error(str(error)) from error
     if name in _PYTHON_COMMANDS:
-        # So that SIGTERM, like Ctrl-C, lets the command clean up.
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        _interrupt_on_signals()
         module = importlib.import_module(f".{_PYTHON_COMMANDS[name]}", __package__)
         return int(module.main(words[1:]))
 
@@ -53,7 +77,7 @@ def _dispatch(words: list[str]) -> int:
         try:
             return core.run_command([os.fsencode(word) for word in words])
         except SystemExit as error:
-            print(f"dml: a plugin called sys.exit({error}); nothing was written", file=sys.stderr)
+            print(f"dml: a plugin called sys.exit({error})", file=sys.stderr)
             return EXIT_FAILURE
 
 
@@ -71,5 +95,7 @@ def main() -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return EXIT_FAILURE
     except KeyboardInterrupt:
-        print("dml: interrupted", file=sys.stderr)
+        # The terminal may be gone.
+        with contextlib.suppress(OSError):
+            os.write(sys.stderr.fileno(), b"dml: interrupted\n")
         return EXIT_INTERRUPTED

@@ -15,4 +15,4 @@ def require_torch(purpose: str) -> None:
     if (launcher := os.environ.get("DML_LAUNCHER")) and not os.environ.get("DML_TORCH"):
         sys.stdout.flush()
         os.execve(launcher, [launcher, *sys.argv[1:]], {**os.environ, "DML_TORCH": "1"})
-    raise Error(f"{purpose} needs PyTorch: pip install torch")
+    raise Error(f"{purpose} needs PyTorch: pip install 'torch>=2.6'")

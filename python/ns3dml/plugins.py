@@ -3,18 +3,30 @@
 
 from __future__ import annotations
 
+import functools
 import importlib.util
 import os
 import pkgutil
+import site
 import sys
 import traceback
 from collections.abc import Sequence
 from importlib.machinery import ExtensionFileLoader, ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
+from typing import Any
 
 from . import registry
 from .errors import Error
+from .native import core
+
+# What is installed is no part of a plugin, even if it lies within the plugin's folder.
+_INSTALLED = [
+    *site.getsitepackages(),
+    site.getusersitepackages(),
+    os.path.dirname(os.__file__),
+    os.path.dirname(__file__),
+]
 
 
 class _UncachedLoader(SourceFileLoader):
@@ -60,6 +72,7 @@ class PluginScope:
         if path in self._plugins:
             return
         self._plugins.add(path)
+        _watch_opened_files()
         if str(path.parent) not in self._folders:
             self._add_folder(path.parent)
         name = f"ns3dml_plugin_{len(self._plugins)}"
@@ -74,6 +87,18 @@ class PluginScope:
             later = registry.classes.get(slot, object)
             if earlier.__module__ in self._modules and _locate(earlier) != _locate(later):
                 raise Error(f"the {slot.role} name '{slot.name}' is taken by an earlier plugin")
+
+    def note_opened(self, file: Path) -> None:
+        """The results get a copy of each module or data file that a plugin reads from its folder."""
+        frames = traceback.walk_stack(sys._getframe())
+        if not any(frame.f_globals.get("__name__") in self._modules for frame, _ in frames):
+            return
+        for plugin in self._plugins:
+            if file.is_relative_to(plugin.parent) and not any(map(file.is_relative_to, _INSTALLED)):
+                # Hidden files are a user's settings and keys, which must not be published.
+                parts = file.relative_to(plugin.parent).parts
+                if not any(part.startswith(".") for part in parts):
+                    core.note_plugin_file(os.fsencode(plugin), os.fsencode(file))
 
     def _add_folder(self, folder: Path) -> None:
         """Python would hand out a module that it has already, from whichever folder."""
@@ -108,6 +133,19 @@ class PluginScope:
             spec.loader = _UncachedLoader(name, spec.loader.path)
         self._modules.add(name)
         return spec
+
+
+@functools.cache
+def _watch_opened_files() -> None:
+    """Once, since a hook cannot be removed."""
+
+    def audit(event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and PluginScope.current and not isinstance(arguments[0], int):
+            path, _, flags = arguments
+            if flags & os.O_ACCMODE == os.O_RDONLY:
+                PluginScope.current.note_opened(Path(os.path.abspath(os.fsdecode(path))))
+
+    sys.addaudithook(audit)
 
 
 def _describe_clash(module: str) -> Error:

@@ -12,6 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from .durations import job_times
 from .errors import Error
 
 if TYPE_CHECKING:
@@ -33,6 +34,12 @@ def read_stamp(path: Path) -> tuple[int, int] | None:
     return status.st_ino, status.st_mtime_ns
 
 
+def list_files(folder: str | os.PathLike[str]) -> list[str]:
+    """By their paths within the folder."""
+    paths = Path(folder).rglob("*")
+    return sorted(str(path.relative_to(folder)) for path in paths if path.is_file())
+
+
 def _remove_folder(path: str, owner: int) -> None:
     # A forked child has a copy of the object, but does not own the files.
     if os.getpid() == owner:
@@ -46,13 +53,14 @@ class TemporaryFolder:
         self._path = tempfile.mkdtemp(prefix="dml-")
         weakref.finalize(self, _remove_folder, self._path, os.getpid())
         for name, content in (files or {}).items():
+            Path(self._path, name).parent.mkdir(parents=True, exist_ok=True)
             Path(self._path, name).write_bytes(content)
 
     def __fspath__(self) -> str:
         return self._path
 
     def __reduce__(self) -> tuple[type, tuple[dict[str, bytes]]]:
-        files = {file.name: file.read_bytes() for file in Path(self).iterdir() if file.is_file()}
+        files = {name: Path(self, name).read_bytes() for name in list_files(self)}
         return TemporaryFolder, (files,)
 
 
@@ -68,6 +76,8 @@ class Results:
                 f"'{os.fspath(directory)}' holds no complete results: summary.json is missing"
             )
         self.summary: dict[str, Any] = self._read_summary()
+        if "mean_jct_is_lower_bound" not in self.summary:
+            self._count_unfinished_jobs()
 
     def __reduce__(self) -> str | tuple[Any, ...]:
         return (Results, (self._temporary,)) if self._temporary else super().__reduce__()
@@ -126,6 +136,13 @@ class Results:
                     f"jobs.csv in '{self.directory}' has not the summary's {sum(counts)} rows"
                 )
         return table
+
+    def _count_unfinished_jobs(self) -> None:
+        """Version 0.1.0 wrote the mean of the finished jobs only."""
+        is_bound = self.summary["mean_jct_is_lower_bound"] = bool(self.summary.get("jobs_unfinished"))
+        if is_bound:
+            times = job_times(self.table("jobs"), self.summary["simulated_s"])
+            self.summary["mean_jct_s"] = round(float(times.mean()), 9)
 
     def _read_stamp(self) -> tuple[int, int] | None:
         """Every run writes a new summary, and writes it last."""

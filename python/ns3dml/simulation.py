@@ -78,8 +78,12 @@ class Simulation:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        try:
+            if error is not None:
+                self._run.abandon(f"{type(error).__name__}: {error}".encode(errors="replace"))
+        finally:
+            self.close()
 
     @property
     def view(self) -> ClusterView:

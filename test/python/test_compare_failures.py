@@ -43,11 +43,14 @@ def test_a_failed_run_loses_no_other_and_is_tried_again(dml, tmp_path):
         ("finished", True),
     ]
     assert "mine.py" in next(output.glob("runs/raises*/seed-1.failed.log")).read_text()
+    for name in ["raises", "aborts"]:
+        saved = ns3dml.Results(next(output.glob(f"runs/{name}*/seed-1.cut-short")))
+        assert saved.summary["outcome"] == "failed"
     (tmp_path / "broken").unlink()
     runs = ns3dml.compare(scenario, {"jobs.0.name": names}, 1, output).runs
     assert list(runs["mean_jct_s"]) == [0.02] * 4
     assert len(list_started(tmp_path)) == 4 + 3
-    assert not list(output.glob("runs/*/*.log"))
+    assert not list(output.glob("runs/*/seed-1.*"))
 
 
 @pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])

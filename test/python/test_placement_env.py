@@ -57,6 +57,17 @@ def test_rewards_are_the_time_that_jobs_spend():
         assert play(env, lambda _: 1)[:2] == (pytest.approx([0, -12, -1]), (False, True))
 
 
+def test_the_last_observation_of_a_truncated_episode_is_the_cluster_as_it_stands():
+    with PlacementEnv(PAIR.with_settings({"stop": 1})) as env:
+        env.reset(seed=1)
+        env.step(1)
+        observation, _, _, truncated, _ = env.step(2)
+        assert truncated and observation in env.observation_space
+        # Each job holds one of its host's two GPUs.
+        assert observation["workers"][:3].tolist() == [[0, 0, 0], [0, 1, 0], [0, 0, 1]]
+        assert observation["hosts"][:, 0].tolist() == [0, 0.5, 0.5]
+
+
 def test_masks_and_what_is_observed():
     with PlacementEnv(PAIR) as env:
         env.reset()

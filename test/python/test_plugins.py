@@ -121,10 +121,10 @@ def test_a_plugin_that_does_not_load_is_bad_input(folder, dml):
     assert not (folder / "results").exists()
 
 
-def test_an_error_in_a_callback_gives_a_traceback_and_no_results(folder, dml):
+def test_an_error_in_a_callback_gives_a_traceback_and_a_failed_run(folder, dml):
     (folder / "settings.py").write_text("")
     assert 'mine.py", line 10, in admit' in dml("run", "s.yaml", cwd=folder, status=1).stderr
-    assert not (folder / "results/s/summary.json").exists()
+    assert Results(folder / "results/s").summary["outcome"] == "failed"
 
 
 def test_the_cpp_program_hands_over_to_python_or_says_that_it_cannot(folder):

@@ -148,9 +148,11 @@ def load(name):
         print(ns3dml.Scenario(keys | {"plugins": [name]}).run().summary["outcome"])
     except ns3dml.Error as error:
         print(error)
-for name in "ab":
+for name in "abc":
     shutil.copy(sys.argv[1], name + ".so")
-for name in "aabb":
+with open("b.so", "ab") as other_build:
+    other_build.write(b"0")
+for name in "acbb":
     load(name + ".so")
 shutil.move(shutil.copy(sys.argv[2], "new"), "a.so")
 load("a.so")

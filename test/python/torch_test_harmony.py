@@ -8,7 +8,7 @@ import torch
 
 import ns3dml
 from ns3dml import PlacementEnv, Scenario
-from ns3dml.harmony import speeds, training
+from ns3dml.harmony import checkpoint, speeds, training
 from ns3dml.harmony.networks import Actor, to_batch
 from ns3dml.harmony.offline import OfflineClusters, find_room
 from ns3dml.harmony.policy_file import read_policy, write_policy
@@ -135,6 +135,21 @@ def test_an_interrupted_training_resumes_to_the_same_policy(tmp_path, monkeypatc
     (tmp_path / "cut/checkpoint.pt").unlink()
     with pytest.raises(ns3dml.Error, match="would be replaced"):
         training.Training(settings, tmp_path / "cut").run()
+
+
+def test_a_checkpoint_is_not_loaded_by_a_pytorch_that_would_run_its_code(tmp_path, monkeypatch):
+    checkpoint.save_checkpoint(tmp_path, {})
+    monkeypatch.setattr(torch, "__version__", "2.10.0+cpu")
+    assert checkpoint.load_checkpoint(tmp_path, {})["asked"] == {}
+    monkeypatch.setattr(torch, "__version__", "2.5.1+cu121")
+    with pytest.raises(ns3dml.Error, match="CVE-2025-32434"):
+        checkpoint.load_checkpoint(tmp_path, {})
+
+
+def test_a_policy_of_the_first_release_is_read_whole(tmp_path):
+    released = ROOT / "test/released/0.1.0/harmony/policy.txt"
+    write_policy(read_policy(released), tmp_path / "policy.txt")
+    assert (tmp_path / "policy.txt").read_text() == released.read_text()
 
 
 def test_a_scenario_whose_jobs_are_always_the_same_is_refused(tmp_path):

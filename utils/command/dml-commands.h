@@ -3,6 +3,7 @@
 #ifndef DML_COMMANDS_H
 #define DML_COMMANDS_H
 
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,13 @@ namespace ns3::dml::command
 constexpr int EXIT_BAD_INPUT = 2;
 constexpr int EXIT_STUCK = 3;
 constexpr int EXIT_INTERRUPTED = 130;
+
+/// A run has failed on its way, and saved itself. The exception that ended it is nested.
+class RunFailure : public std::runtime_error
+{
+  public:
+    using std::runtime_error::runtime_error;
+};
 
 using Arguments = std::vector<std::string>;
 

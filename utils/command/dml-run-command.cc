@@ -22,8 +22,7 @@ PrintWarning(const std::string& message)
     std::cerr << "dml: warning: " << message << '\n';
 }
 
-/// Empty if the run has failed, which has then saved itself.
-std::optional<Results>
+Results
 RunWithProgress(Simulation& simulation)
 {
     ProgressLine line;
@@ -40,19 +39,20 @@ RunWithProgress(Simulation& simulation)
     detail::HeldSignals::HoldForever();
     // What building the nodes finds is still bad input.
     simulation.GetTransport();
-    std::optional<Results> results;
     try
     {
-        results = simulation.Run();
+        Results results = simulation.Run();
+        SetWarningHandler(PrintWarning);
+        return results;
+    }
+    catch (const std::bad_alloc&)
+    {
+        throw RunFailure("out of memory");
     }
     catch (const std::exception& error)
     {
-        line.Clear();
-        const bool isMemory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
-        std::cerr << "dml: failed: " << (isMemory ? "out of memory" : error.what()) << '\n';
+        std::throw_with_nested(RunFailure(error.what()));
     }
-    SetWarningHandler(PrintWarning);
-    return results;
 }
 
 } // namespace
@@ -80,12 +80,7 @@ Run(const Arguments& arguments)
     }
     std::for_each(warnings.begin(), warnings.end(), PrintWarning);
 
-    const std::optional<Results> ended = RunWithProgress(scenario.simulation);
-    if (!ended)
-    {
-        return EXIT_FAILURE;
-    }
-    const Results& results = *ended;
+    const Results results = RunWithProgress(scenario.simulation);
     // The table comes first, in case the files fail.
     std::cout << results << std::flush;
     results.Write(directory);

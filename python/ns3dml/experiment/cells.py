@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from ..sweep.comparison import describe_caveats, get_by_seed
+from ..sweep.comparison import can_rank, describe_caveats, get_by_seed, is_lower_bound
 from ..sweep.intervals import Estimate, estimate_change, estimate_mean
 from ..sweep.metrics import FLOW_METRICS
 from .metric import Metric
@@ -14,7 +14,7 @@ from .paper import Figure
 from .plan import SCHEDULER, TRANSPORT
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Cell:
     """`partial` says that the mean leaves out runs or work, and so may flatter its row."""
 
@@ -25,6 +25,8 @@ class Cell:
     partial: bool
     flags: str
     paper: Figure | None
+    is_lower_bound: bool
+    runs: pd.DataFrame
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,8 @@ class Cells:
                 len(sample) < len(runs) or _leaves_out_work(runs, metric),
                 _list_flags(runs, metric, outcome.warned[setting]),
                 self.plan.paper.find(metric.name, point),
+                is_lower_bound(runs, metric.name),
+                runs,
             )
         self.all = list(self._cells.values())
 
@@ -79,7 +83,7 @@ class Cells:
     def compare_reference(self, cell: Cell) -> Contrast | None:
         """The reference against this cell."""
         reference = self._find(cell, SCHEDULER, self.plan.reference)
-        return _contrast(reference, cell) if reference and reference is not cell else None
+        return _contrast(reference, cell, self.metric) if reference and reference is not cell else None
 
     def find_packet_level(self, cell: Cell) -> Cell | None:
         """The `rdma` cell that belongs to a `fluid` one."""
@@ -87,7 +91,7 @@ class Cells:
 
     def find_gap(self, cell: Cell) -> Contrast | None:
         packets = self.find_packet_level(cell)
-        return _contrast(cell, packets) if packets else None
+        return _contrast(cell, packets, self.metric) if packets else None
 
     def judge(self, contrast: Contrast) -> str:
         """Whether the reference is better or worse, if the runs show it."""
@@ -104,8 +108,9 @@ def name_transport(transport: str) -> str:
     return {"rdma": "packet level", "fluid": "fluid"}.get(transport, f"packet level ({transport})")
 
 
-def _contrast(cell: Cell, base: Cell) -> Contrast:
-    seeds = [seed for seed in cell.sample if seed in base.sample]
+def _contrast(cell: Cell, base: Cell, metric: Metric) -> Contrast:
+    is_ranked = can_rank(cell.runs, base.runs, metric.name)
+    seeds = [seed for seed in cell.sample if seed in base.sample and is_ranked]
     ours, theirs = [cell.sample[seed] for seed in seeds], [base.sample[seed] for seed in seeds]
     difference = estimate_mean([a - b for a, b in zip(ours, theirs, strict=True)])
     change = estimate_change(ours, theirs)
@@ -115,7 +120,7 @@ def _contrast(cell: Cell, base: Cell) -> Contrast:
 def _leaves_out_work(runs: pd.DataFrame, metric: Metric) -> bool:
     # Rejecting a job is a fair way to gain utility, but not to shorten a mean time.
     rejects = metric.is_time and (runs["jobs_rejected"] > 0).any()
-    cuts_flows = metric.name in FLOW_METRICS and (runs["flows_unfinished"] > 0).any()
+    cuts_flows = metric.name in FLOW_METRICS and is_lower_bound(runs, metric.name)
     # These count an unfinished job as what it is, or as worth nothing.
     is_count = metric.name in ("jobs_finished", "jobs_unfinished", "total_utility")
     return bool(rejects or cuts_flows or (not is_count and (runs["jobs_unfinished"] > 0).any()))

@@ -125,6 +125,7 @@ def _describe(cells: Cells, cell: Cell) -> Row:
         ("paper", paper or NOT_AVAILABLE),
         ("partial", int(cell.partial)),
         ("caveat", cell.flags),
+        ("is_lower_bound", int(cell.is_lower_bound)),
     ]
 
 

@@ -5,12 +5,12 @@ import math
 from dataclasses import dataclass
 
 from ..sweep.intervals import format_estimate
-from ..sweep.text import choose_unit
+from ..sweep.text import choose_unit, mark_bound
 from .cells import Cell, Cells, Contrast, name_transport
 from .paper import NOT_AVAILABLE
 from .plan import SCHEDULER, TRANSPORT
 
-PARTIAL = "* Leaves out runs, jobs or flows, so it is no fair comparison."
+PARTIAL = "* Leaves out runs or work, or is a lower bound, so it is no fair comparison."
 
 
 @dataclass(frozen=True)
@@ -90,6 +90,7 @@ def _make_change_columns(name: str, contrasts: list[Contrast | None]) -> list[Co
 def _format_mean(cells: Cells, cell: Cell) -> str:
     scale, unit = choose_scale(cells)
     text = format_estimate(cell.estimate.mean / scale, cell.estimate.high / scale, unit)
+    text = mark_bound(text, cell.is_lower_bound)
     return f"{text} *" if cell.partial else text
 
 

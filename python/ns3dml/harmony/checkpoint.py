@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from torch.torch_version import TorchVersion
 
 from ..errors import Error
 from ..sweep.files import write_whole, writing
@@ -40,6 +41,11 @@ def load_checkpoint(folder: Path, asked: dict[str, object]) -> dict[str, Any] | 
             if (folder / name).exists():
                 raise Error(f"'{folder / name}' would be replaced; move it, or use another folder")
         return None
+    if TorchVersion(torch.__version__) < "2.6":
+        raise Error(
+            f"PyTorch {torch.__version__} can run code from a checkpoint (CVE-2025-32434), "
+            f"so '{path}' is not loaded: pip install 'torch>=2.6'"
+        )
     try:
         # Only tensors and plain values are read, so the file cannot run code.
         content = torch.load(path, weights_only=True)

@@ -10,7 +10,7 @@ from gymnasium import spaces
 from ..errors import Error
 from ..scenario import Scenario, StrPath
 from .episodes import Ending, Episodes, Question, Survey
-from .state import HOST_FEATURES, JOB_FEATURES, LARGEST_FEATURE, Array, fit_rows
+from .state import HOST_FEATURES, JOB_FEATURES, LARGEST_FEATURE, Array, Features, fit_rows
 
 Observation = dict[str, Array]
 
@@ -60,7 +60,7 @@ class PlacementEnv(gymnasium.Env[Observation, SupportsIndex]):
         if not isinstance(news, Question):
             raise Error("the scenario leaves no task to the placement policy")
         self._question, self._charged = news, 0.0
-        return self._observe(news), _describe(news)
+        return self._observe(news.features, news.has_room), _describe(news)
 
     def step(self, action: SupportsIndex) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """A host without room is replaced by the first that has some, and `info` says so."""
@@ -74,8 +74,9 @@ class PlacementEnv(gymnasium.Env[Observation, SupportsIndex]):
         reward, self._charged = self._charged - news.job_seconds, news.job_seconds
         if isinstance(news, Question):
             self._question = news
-            return self._observe(news), reward, False, False, info | _describe(news)
-        last = {name: np.zeros_like(values) for name, values in self._observe(question).items()}
+            return self._observe(news.features, news.has_room), reward, False, False, info | _describe(news)
+        # No task waits for a host, so none has room for one.
+        last = self._observe(news.features, np.zeros_like(question.has_room))
         is_whole = news.results.summary["outcome"] == "finished"
         return last, reward, is_whole, not is_whole, info | {"results": news.results}
 
@@ -92,14 +93,13 @@ class PlacementEnv(gymnasium.Env[Observation, SupportsIndex]):
             raise gymnasium.error.ResetNeeded("no episode is under way: call reset()")
         return self._question
 
-    def _observe(self, question: Question) -> Observation:
-        features = question.features
+    def _observe(self, features: Features, has_room: Array) -> Observation:
         return {
             "jobs": fit_rows(features.jobs, self._rows)[0],
             "hosts": features.hosts[0],
             "workers": fit_rows(features.workers, self._rows)[0],
             "servers": fit_rows(features.servers, self._rows)[0],
-            "action_mask": question.has_room.astype(np.int8),
+            "action_mask": has_room.astype(np.int8),
         }
 
 

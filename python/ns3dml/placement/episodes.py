@@ -41,6 +41,9 @@ class Question(NamedTuple):
 
 
 class Ending(NamedTuple):
+    """`features` are of the cluster as the run leaves it."""
+
+    features: Features
     results: Results
     job_seconds: float
 

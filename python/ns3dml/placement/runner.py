@@ -77,7 +77,7 @@ def _run(scenario: Scenario, pipe: Connection) -> Ending:
             view = simulation.view
             seconds = clock.read(view.now)
             clock.present = len(view.waiting) + len(view.running)
-        return Ending(simulation.run(), seconds)
+        return Ending(Clusters.read(view).describe(), simulation.run(), seconds)
 
 
 def _serve(pipe: Connection) -> None:

@@ -13,6 +13,7 @@ import pandas as pd
 from ..sweep.comparison import COUNTED, RUNS_FILE, Comparison
 from ..sweep.intervals import format_estimate
 from ..sweep.metrics import METRICS
+from ..sweep.text import mark_bound
 from .content import Page, Section, Table, sentences
 from .inputs import damaged
 from .metric_charts import draw_differences, draw_means, metric_unit
@@ -80,7 +81,8 @@ def _alerts(runs: pd.DataFrame, counted: pd.DataFrame) -> list[str]:
     if partial := ((counted["jobs_unfinished"] > 0) | (counted["jobs_rejected"] > 0)).sum():
         alerts.append(
             f"In {count_of(partial, 'run')}, jobs were rejected or left unfinished. Completion "
-            "times cover only the finished, so a setting that finishes fewer may look faster."
+            "times leave out the rejected. With unfinished jobs they are lower bounds, marked ≥. "
+"Settings are not ranked by lower bounds, nor if they reject different numbers of jobs."
         )
     return alerts
 
@@ -151,7 +153,7 @@ def _tabulate(metric: str, summary: pd.DataFrame, keys: list[str]) -> Table:
         [
             *(row[name] for name in names),
             str(row["n"]),
-            _format_in(row["mean"], row["high"], unit),
+            mark_bound(_format_in(row["mean"], row["high"], unit), row["is_lower_bound"]),
             *_difference_cells(row, unit),
             row["caveat"],
         ]

@@ -24,6 +24,14 @@ class Curve:
     def of(cls, label: str, values: Floats, weights: Floats | None = None) -> Curve:
         return cls(label, *cumulative_shares(values, weights))
 
+    @classmethod
+    def of_finished(cls, label: str, times: Floats) -> Curve:
+        """What has no time counts in the whole, so the curve ends at the share that finished."""
+        finished = times[~np.isnan(times)]
+        values, shares = cumulative_shares(finished)
+        label = label_finished(label, len(finished), len(times))
+        return cls(label, values, shares * (len(finished) / len(times)))
+
 
 def label_finished(label: str, finished: int, total: int) -> str:
     """For the figure itself, since what finishes less looks faster."""
@@ -59,7 +67,7 @@ def draw_distributions(
         inside = np.maximum(curve.values, left / 2 if is_log else 0)
         axes.step(
             np.r_[inside[0], inside, right] / unit.size,
-            np.r_[0, curve.shares, 1],
+            np.r_[0, curve.shares, curve.shares[-1]],
             where="post",
             color=style.COLOURS[index],
             linestyle=style.DASHES[index % len(style.DASHES)],

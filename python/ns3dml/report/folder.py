@@ -5,11 +5,12 @@ from __future__ import annotations
 
 import hashlib
 import os
+import shutil
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from ..errors import Error
-from ..sweep.files import staged, write_whole
+from ..sweep.files import set_aside, staged, write_whole
 
 # Lists what earlier reports wrote. A file that has been edited since is the user's.
 MANIFEST = ".dml-report"
@@ -36,6 +37,16 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
     except OSError as error:
         cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
         raise Error(f"cannot write the report to '{folder}': {cause}") from error
+
+
+def retire_report(results: Path) -> None:
+    """Takes the report out of a folder whose results change. One that was edited is kept aside."""
+    folder = results / "report"
+    if (folder / MANIFEST).exists():
+        if set(os.listdir(folder)) == {MANIFEST, *_find_earlier_files(folder)}:
+            shutil.rmtree(folder, ignore_errors=True)
+        else:
+            set_aside(results, [folder])
 
 
 def _entry(name: str, content: bytes) -> str:

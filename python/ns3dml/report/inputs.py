@@ -22,13 +22,15 @@ _COLUMNS = {
         "arrival_s iterations bytes_sent workers servers restarts iterations_skipped unsettled",
         "start_s finish_s jct_s mean_iteration_s jct_error_s",
     ),
-    "flows": ("kind", "bytes start_s", "fct_s slowdown"),
+    "flows": ("kind", "bytes start_s", "fct_s slowdown ideal_fct_s"),
     "iterations": ("job", "count start_s duration_s compute_s skipped", ""),
     "decisions": ("job decision hosts server_hosts", "time_s", ""),
     "links": ("from to", "rate_bps bytes peak_queue_bytes ecn_marks pfc_pauses drops", ""),
     "congestion": ("", "start_s end_s peak_queue_bytes ecn_marks pfc_pauses drops", ""),
     "queue": ("from to", "time_s link priority bytes peak_bytes", ""),
 }
+# Version 0.1.0 did not write it.
+_LATER_COLUMN = "ideal_fct_s"
 
 
 def damaged(path: Path, cause: str) -> Error:
@@ -48,13 +50,15 @@ def read_chunks(directory: Path, stem: str) -> Iterator[pd.DataFrame]:
         _require_whole_last_line(path)
         with pd.read_csv(
             path,
-            usecols=list(types),
+            usecols=[name for name in types if name != _LATER_COLUMN or name in pd.read_csv(path, nrows=0)],
             dtype=types,
             keep_default_na=False,
             na_values={name: [""] for name in required + optional},
             chunksize=_CHUNK_ROWS,
         ) as reader:
             for chunk in reader:
+                if _LATER_COLUMN in types and _LATER_COLUMN not in chunk:
+                    chunk[_LATER_COLUMN] = np.nan
                 for name in required + optional:
                     values = chunk[name].dropna() if name in optional else chunk[name]
                     if not (np.isfinite(values) & (values >= 0)).all():

@@ -16,8 +16,8 @@ from .content import Chart, sentences
 from .settings import NumericKey, choose_rows, label_keys, label_values
 from .units import PLAIN, Unit, time_unit
 
-_INCOMPLETE = "Runs or work left out"
-_HOLLOW_NOTE = "A hollow symbol leaves out runs or work; the table says what."
+_INCOMPLETE = "Runs or work incomplete"
+_HOLLOW_NOTE = "A hollow symbol leaves out runs or work, or is a lower bound; the table says which."
 _NO_INTERVAL_NOTE = "A single run gives no interval."
 
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 
 import pandas as pd
 
+from ..durations import job_times
 from ..results import Results
+from ..sweep.text import mark_bound
 from .completion import completion_section
 from .congestion import congestion_section
 from .content import Page, Section, Table, sentences
@@ -52,7 +54,8 @@ def _alerts(run: Run) -> list[str]:
         alerts.append(
             f"Of {count_of(len(run.jobs), 'job')}, {missing:,} did not finish: "
             f"{run.number('jobs_rejected'):,} rejected and {run.number('jobs_unfinished'):,} "
-            "unfinished. Completion times cover only the finished."
+            "unfinished. Completion times leave out the rejected, and count the unfinished with "
+"their time so far."
         )
     return alerts
 
@@ -63,8 +66,9 @@ def _facts(run: Run) -> dict[str, str]:
     facts["Makespan"] = format_time(run.optional_number("makespan_s"))
     if not jobs.empty:
         facts["Jobs finished"] = f"{jobs['jct_s'].count():,} of {len(jobs):,}"
-        facts["Mean completion time"] = format_time(jobs["jct_s"].mean())
-        facts["Median completion time"] = format_time(jobs["jct_s"].median())
+        times, is_bound = job_times(jobs, run.end), run.number("jobs_unfinished") > 0
+        facts["Mean completion time"] = mark_bound(format_time(times.mean()), is_bound)
+        facts["Median completion time"] = mark_bound(format_time(times.median()), is_bound)
     if not run.flows.empty:
         facts["Flows finished"] = f"{run.flows['fct_s'].count():,} of {len(run.flows):,}"
     if summary.get("total_utility") is not None:

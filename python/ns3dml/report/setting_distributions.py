@@ -7,12 +7,14 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from ..durations import flow_times, job_times
 from ..sweep.comparison import Comparison
 from . import style
 from .content import Chart, Section, sentences
 from .distribution import Curve, draw_distributions, label_finished
 from .metric_charts import new_setting_rows
 from .run import Run
+from .series import Floats
 from .settings import choose_rows, label_keys, label_values
 from .units import count_of, time_unit
 
@@ -22,12 +24,20 @@ _BOX = {"whislo": 0.05, "q1": 0.25, "med": 0.5, "q3": 0.75, "whishi": 0.95}
 
 def distribution_section(comparison: Comparison, counted: pd.DataFrame) -> Section:
     section = Section("Completion times")
-    for noun, metric in [("job", "mean_jct_s"), ("flow", "mean_fct_s")]:
-        if metric in comparison.metrics and counted[metric].notna().any():
+    for noun in ["job", "flow"]:
+        if (counted[f"{noun}s_finished"] > 0).any():
             section.charts.append(_draw_pooled(comparison, counted, noun))
     if not section.charts:
         section.notes.append("No run that counts finished a job or a flow.")
     return section
+
+
+def _list_times(run: Run, noun: str) -> Floats:
+    """Two rows: the completion times, and the same with the time so far of what is unfinished."""
+    if noun == "job":
+        return np.array([run.jobs["jct_s"], job_times(run.jobs, run.end).reindex(run.jobs.index)])
+    so_far = flow_times(run.flows, run.end)
+    return np.array([run.flows["fct_s"][so_far.index], so_far])
 
 
 def _draw_pooled(comparison: Comparison, counted: pd.DataFrame, noun: str) -> Chart:
@@ -36,32 +46,34 @@ def _draw_pooled(comparison: Comparison, counted: pd.DataFrame, noun: str) -> Ch
     settings = settings.iloc[chosen]
     labels = label_values(settings, comparison.keys)
     curves: dict[int, Curve] = {}
-    left_out = 0
+    has_curves = len(settings) <= _MOST_CURVES
+    unfinished = 0
     for row, setting in enumerate(settings["setting"]):
         runs = (Run(comparison.results(i)) for i in counted.index[counted["setting"] == setting])
-        parts = [run.jobs["jct_s"] if noun == "job" else run.flows["fct_s"] for run in runs]
-        times = np.concatenate([np.empty(0), *(part.to_numpy() for part in parts)])
-        finished = times[~np.isnan(times)]
-        left_out += len(times) - len(finished)
-        if len(finished):
-            curves[row] = Curve.of(label_finished(labels[row], len(finished), len(times)), finished)
+        parts = [_list_times(run, noun) for run in runs]
+        times, so_far = np.concatenate([np.empty((2, 0)), *parts], axis=1)
+        finished = np.count_nonzero(~np.isnan(times))
+        unfinished += len(times) - finished
+        if finished and has_curves:
+            curves[row] = Curve.of_finished(labels[row], times)
+        elif finished:
+            label = label_finished(labels[row], finished, len(times))
+            curves[row] = Curve.of(label, so_far[~np.isnan(so_far)])
 
     quantity = f"{noun.capitalize()} completion time"
-    has_curves = len(settings) <= _MOST_CURVES
     if has_curves:
         title = label_keys(comparison.keys)
-        figure = draw_distributions(
-            list(curves.values()), quantity, f"finished {noun}s", title=title
-        )
+        figure = draw_distributions(list(curves.values()), quantity, f"{noun}s", title=title)
     else:
         figure = _draw_boxes(settings, comparison.keys, curves, quantity)
+    effect = "curves end below 1" if has_curves else "boxes are lower bounds, with the times so far"
     empty = len(settings) - len(curves)
     caption = sentences(
-        f"Completion times of the finished {noun}s of each setting, with its seeds pooled.",
+        f"Completion times of the {noun}s of each setting, with its seeds pooled.",
         not has_curves and "Boxes show the quartiles, and whiskers the 5th and 95th percentiles.",
-        left_out > 0 and f"Left out: {count_of(left_out, noun)} that did not finish.",
+        unfinished > 0 and f"{count_of(unfinished, noun)} did not finish, so {effect}.",
         len(counted) < len(comparison.runs) and "Only runs that finished or were stopped count.",
-        empty > 0 and f"Nothing is drawn for {count_of(empty, 'setting')} with no such {noun}.",
+        empty > 0 and f"Nothing is drawn for {count_of(empty, 'setting')} with no finished {noun}.",
         note,
     )
     return Chart(f"{noun}-completion", figure, caption)

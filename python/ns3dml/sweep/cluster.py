@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Runs requests on a Dask cluster. Results travel through Dask, not through a shared folder."""
 
+import os
 import shutil
 import tempfile
 import zlib
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import Error
+from ..results import list_files
 from .local import Answers
 from .messages import RESULTS_FOLDER, Reply, Request
 from .process import run_in_process
@@ -38,8 +40,9 @@ def _run_on_worker(request: Request) -> tuple[Reply, dict[str, bytes]]:
             # A worker that is retired must hand its run on, not report it as failed.
             raise distributed.Reschedule
         reply.worker = worker.address
-        files = [] if reply.error else Path(scratch, RESULTS_FOLDER).glob("*")
-        return reply, {file.name: zlib.compress(file.read_bytes(), 1) for file in files}
+        results = Path(scratch, RESULTS_FOLDER)
+        names = list_files(results)
+        return reply, {name: zlib.compress((results / name).read_bytes(), 1) for name in names}
 
 
 class Cluster:
@@ -72,6 +75,9 @@ class Cluster:
             folder = Path(tempfile.mkdtemp(dir=scratch))
             (folder / RESULTS_FOLDER).mkdir()
             for name, packed in files.items():
-                (folder / RESULTS_FOLDER / Path(name).name).write_bytes(zlib.decompress(packed))
+                # Whatever a worker calls a file, it stays within the folder.
+                path = folder / RESULTS_FOLDER / os.path.normpath(f"/{name}").lstrip("/")
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(zlib.decompress(packed))
             yield positions[future.key], reply, folder
             shutil.rmtree(folder)

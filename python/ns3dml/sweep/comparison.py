@@ -16,7 +16,7 @@ from ..errors import Error
 from ..results import Results, read_stamp
 from ..tables import read_table
 from .intervals import estimate_mean
-from .metrics import FLOW_METRICS, METRICS, PACKET_METRICS
+from .metrics import FLOW_METRICS, JOB_METRICS, METRICS, PACKET_METRICS, measure
 
 FORMAT_VERSION = 1
 DESCRIPTION_FILE = "comparison.json"
@@ -58,6 +58,8 @@ class Comparison:
         By default a setting is compared with the first value of the first key that has several,
         at its own values of the others. `baseline` is another value of that key, {key: value}
         for any keys, or one `setting` for all. `caveat` says what the mean leaves out.
+
+        If work is unfinished its times are lower bounds, and no difference is given.
         """
         if metric not in METRICS or metric not in self.runs:
             raise Error(f"unknown metric '{metric}'; there are {', '.join(self.metrics)}")
@@ -71,13 +73,15 @@ class Comparison:
             point = dict(zip(self.keys, values, strict=True))
             reference = groups[tuple((point | fixed).values())]
             sample = get_by_seed(runs, metric)
+            is_ranked = can_rank(runs, reference, metric)
             rows.append(
                 point
                 | {"setting": runs["setting"].iloc[0], "n": len(sample)}
                 | estimate_mean(list(sample.values()))._asdict()
                 | {"baseline": reference["setting"].iloc[0]}
-                | _pair(sample, get_by_seed(reference, metric))
+                | _pair(sample, get_by_seed(reference, metric) if is_ranked else {})
                 | {"caveat": describe_caveats(runs, metric)}
+                | {"is_lower_bound": is_lower_bound(runs, metric)}
             )
         return pd.DataFrame(rows)
 
@@ -143,12 +147,44 @@ class Comparison:
         # Earlier releases did not write it.
         if "mean_iteration_s" not in runs:
             runs["mean_iteration_s"] = math.nan
+        if "flows_endless" not in runs:
+            self._count_unfinished_work(runs)
         return runs
+
+    def _count_unfinished_work(self, runs: pd.DataFrame) -> None:
+        """Version 0.1.0 wrote the times of finished jobs and flows only."""
+        names = [*JOB_METRICS, *FLOW_METRICS, "flows_endless"]
+        if not {*names[:-1], "jobs_unfinished", "flows_unfinished"} <= set(runs):
+            raise Error(f"'{self.directory / RUNS_FILE}' lacks columns of a comparison")
+        runs["flows_endless"] = runs["flows_unfinished"] * 0
+        runs[names] = runs[names].astype(float)
+        for row in runs.index[runs["jobs_unfinished"] + runs["flows_unfinished"] > 0]:
+            folder = self.directory / runs["directory"][row]
+            # Without the run's folder there is no telling what its unfinished work had taken.
+            values = measure(Results(folder)) if folder.exists() else {}
+            for name in names:
+                runs.loc[row, name] = math.nan if values.get(name) is None else values[name]
 
 
 def get_by_seed(runs: pd.DataFrame, metric: str) -> dict[int, float]:
     counted = runs[runs["status"].isin(COUNTED) & runs[metric].notna()]
     return dict(zip(counted["seed"], map(float, counted[metric]), strict=True))
+
+
+def is_lower_bound(runs: pd.DataFrame, metric: str) -> bool:
+    """Whether the mean counts work that is unfinished, with its time so far."""
+    counted = runs[runs["status"].isin(COUNTED)]
+    if metric in FLOW_METRICS:
+        return bool((counted["flows_unfinished"] > counted["flows_endless"]).any())
+    return metric in JOB_METRICS and bool((counted["jobs_unfinished"] > 0).any())
+
+
+def can_rank(runs: pd.DataFrame, reference: pd.DataFrame, metric: str) -> bool:
+    """Not by lower bounds, nor by the times of what is left after different rejections."""
+    if is_lower_bound(runs, metric) or is_lower_bound(reference, metric):
+        return False
+    ours, theirs = get_by_seed(runs, "jobs_rejected"), get_by_seed(reference, "jobs_rejected")
+    return metric not in JOB_METRICS or all(theirs.get(seed, n) == n for seed, n in ours.items())
 
 
 def _pair(sample: dict[int, float], reference: dict[int, float]) -> dict[str, float]:

@@ -2,9 +2,10 @@
 """Writing files whole or not at all."""
 
 import contextlib
+import itertools
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from ..errors import Error
@@ -48,6 +49,20 @@ def staged(files: Mapping[Path, str | bytes]) -> Iterator[None]:
 def write_whole(path: Path, content: str | bytes) -> None:
     with staged({path: content}):
         pass
+
+
+def set_aside(folder: Path, paths: Iterable[Path]) -> Path:
+    """Moves these files and folders of `folder` to a new `earlier-N` within it."""
+    homes = (folder / f"earlier-{number}" for number in itertools.count(1))
+    home = next(home for home in homes if not os.path.lexists(home))
+    for path in filter(os.path.lexists, paths):
+        move(path, home / path.relative_to(folder))
+    return home
+
+
+def move(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    source.replace(target)
 
 
 def _remove_abandoned_files(folder: Path) -> None:

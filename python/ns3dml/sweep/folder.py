@@ -6,6 +6,7 @@ import csv
 import fcntl
 import io
 import json
+import os
 import re
 import shutil
 from collections.abc import Iterator, Mapping
@@ -13,9 +14,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import Error
+from ..report.folder import retire_report
 from ..tables import protect
 from .comparison import DESCRIPTION_FILE, FORMAT_VERSION, RUN_COLUMNS, RUNS_FILE
-from .files import staged, write_whole
+from .files import set_aside, staged, write_whole
 from .grid import Grid, Run
 from .metrics import METRICS
 from .store import RUNS_FOLDER
@@ -66,7 +68,26 @@ def hold(folder: Path) -> Iterator[Path]:
             shutil.rmtree(scratch, ignore_errors=True)
 
 
-def write_comparison(folder: Path, grid: Grid, rows: Mapping[Run, Row]) -> None:
+def keep_other_comparison(folder: Path, scenario: Path | None) -> Path | None:
+    """Sets aside one that is, or may be, of another scenario file. Returns where it went."""
+    try:
+        earlier = dict(json.loads((folder / DESCRIPTION_FILE).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return None
+    if earlier.get("scenario_file") == _locate(scenario, folder):
+        return None
+    # The hidden ones are this sweep's lock and scratch folder.
+    runs = (folder / RUNS_FOLDER).glob("[!.]*")
+    own = [folder / name for name in (DESCRIPTION_FILE, RUNS_FILE, "report")]
+    return set_aside(folder, [*own, *runs])
+
+
+def _locate(scenario: Path | None, folder: Path) -> str:
+    """Relative, so that the two can move together."""
+    return os.path.relpath(scenario.resolve(), folder.resolve()) if scenario else ""
+
+
+def write_comparison(folder: Path, grid: Grid, rows: Mapping[Run, Row], scenario: Path | None = None) -> None:
     """The description goes first and comes back last, so it never describes another table."""
     description = {
         "format_version": FORMAT_VERSION,
@@ -74,6 +95,7 @@ def write_comparison(folder: Path, grid: Grid, rows: Mapping[Run, Row]) -> None:
         "set": grid.all_fixed,
         "vary": grid.vary,
         "seeds": grid.seeds,
+        "scenario_file": _locate(scenario, folder),
     }
     files = {
         folder / RUNS_FILE: _format_runs(grid, rows),
@@ -81,6 +103,7 @@ def write_comparison(folder: Path, grid: Grid, rows: Mapping[Run, Row]) -> None:
     }
     with staged(files):
         (folder / DESCRIPTION_FILE).unlink(missing_ok=True)
+        retire_report(folder)
 
 
 def write_runs(folder: Path, grid: Grid, rows: Mapping[Run, Row]) -> None:

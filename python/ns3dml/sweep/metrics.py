@@ -5,16 +5,15 @@ import math
 
 import pandas as pd
 
+from ..durations import flow_slowdowns, flow_times, job_times, job_waits
 from ..results import Results
 
+JOB_METRICS = ("mean_jct_s", "p95_jct_s", "p99_jct_s", "mean_wait_s")
 FLOW_METRICS = ("mean_fct_s", "mean_slowdown", "p99_slowdown")
 # Of simulated packets only.
 PACKET_METRICS = ("data_packets", "drops", "ecn_marks", "pfc_pauses", "retransmissions")
 METRICS = (
-    "mean_jct_s",
-    "p95_jct_s",
-    "p99_jct_s",
-    "mean_wait_s",
+    *JOB_METRICS,
     "makespan_s",
     "jobs_finished",
     "jobs_rejected",
@@ -30,6 +29,7 @@ METRICS = (
     "simulated_s",
     "cpu_s",
     "mean_iteration_s",
+    "flows_endless",
 )
 
 
@@ -42,18 +42,19 @@ def _percentile(values: "pd.Series[float]", percent: int) -> float:
 
 def measure(results: Results) -> dict[str, float | None]:
     """Each of METRICS; None where the run has no such value."""
-    jobs = results.jobs[results.jobs["status"] == "finished"]
-    flows = results.flows[results.flows["finish_s"].notna()]
-    iterating = results.jobs[results.jobs["iterations"] > 0]
+    jobs, flows, end = results.jobs, results.flows, results.summary["simulated_s"]
+    times, slowdowns = job_times(jobs, end), flow_slowdowns(flows, end)
+    iterating = jobs[jobs["iterations"] > 0]
     values = results.summary | {
-        "p95_jct_s": _percentile(jobs["jct_s"], 95),
-        "p99_jct_s": _percentile(jobs["jct_s"], 99),
-        "mean_wait_s": round(float((jobs["start_s"] - jobs["arrival_s"]).mean()), 9),
+        "p95_jct_s": round(_percentile(times, 95), 9),
+        "p99_jct_s": round(_percentile(times, 99), 9),
+        "mean_wait_s": round(float(job_waits(jobs, end).mean()), 9),
         "mean_iteration_s": round(float(iterating["mean_iteration_s"].mean()), 9),
-        "mean_fct_s": round(float(flows["fct_s"].mean()), 9),
-        "mean_slowdown": float(flows["slowdown"].mean()),
-        "p99_slowdown": _percentile(flows["slowdown"].dropna(), 99),
-        "flows_finished": len(flows),
-        "flows_unfinished": len(results.flows) - len(flows),
+        "mean_fct_s": round(float(flow_times(flows, end).mean()), 9),
+        "mean_slowdown": float(slowdowns.mean()),
+        "p99_slowdown": _percentile(slowdowns, 99),
+        "flows_finished": int(flows["finish_s"].notna().sum()),
+        "flows_unfinished": int(flows["finish_s"].isna().sum()),
+        "flows_endless": int((flows["kind"] == "endless").sum()),
     }
     return {name: None if pd.isna(values[name]) else values[name] for name in METRICS}

@@ -16,6 +16,7 @@ from .messages import REPLY_FILE, Reply, Request
 
 _LOG_BYTES = 64 * 1024
 _POLL_SECONDS = 0.01
+_SECONDS_TO_SAVE = 5
 
 
 def run_in_process(request: Request, folder: Path, is_cancelled: Callable[[], bool]) -> Reply:
@@ -41,6 +42,10 @@ def run_in_process(request: Request, folder: Path, is_cancelled: Callable[[], bo
                     child.wait(_POLL_SECONDS)
                     break
         finally:
+            # A run that is cancelled saves what it has simulated.
+            child.terminate()
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                child.wait(_SECONDS_TO_SAVE)
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(child.pid, signal.SIGKILL)
             child.wait()

@@ -15,7 +15,7 @@ from .cluster import Cluster
 from .comparison import DESCRIPTION_FILE, Comparison
 from .dependencies import Dependencies, Ledger, describe, get_import_path
 from .files import writing
-from .folder import Row, create, hold, write_comparison, write_runs
+from .folder import Row, create, hold, keep_other_comparison, write_comparison, write_runs
 from .grid import Grid, Run, Setting
 from .hashes import hash_text
 from .local import run_locally
@@ -41,6 +41,7 @@ class Sweep:
         self._ledger = Ledger()
         self._loaded: dict[Setting, Reply] = {}
         self._rows: dict[Run, Row] = {}
+        self._inputs: dict[str, Path] = {}
         self._is_described = False
 
     def run(self, jobs: int | None, dask: str | None) -> Comparison:
@@ -68,7 +69,10 @@ class Sweep:
 
     def _describe(self) -> None:
         if not self._is_described:
-            write_comparison(self._output, self._grid, self._rows)
+            # Runs that were reused show that it is the same scenario.
+            if not self.reused and (home := keep_other_comparison(self._output, self._scenario.path)):
+                self._warn(f"the earlier comparison may be of another scenario, and is kept in '{home}'")
+            write_comparison(self._output, self._grid, self._rows, self._scenario.path)
             self._is_described = True
 
     def _request(self, run: Run, expected: Dependencies | None = None) -> Request:
@@ -128,8 +132,12 @@ class Sweep:
         order = {seed: index for index, seed in enumerate(self._grid.seeds)}
         runs = sorted(runs, key=lambda run: order[run.seed])
         requests = [self._request(run, self._loaded[run.setting].dependencies) for run in runs]
+
+        def keep_interrupted(index: int, folder: Path) -> None:
+            StoredRun(self._output, runs[index]).keep_cut_short(folder / RESULTS_FOLDER)
+
         answers = (
-            cluster.run(requests, scratch) if cluster else run_locally(requests, scratch, jobs)
+            cluster.run(requests, scratch) if cluster else run_locally(requests, scratch, jobs, keep_interrupted)
         )
         with closing(answers), Progress("runs", len(self._grid.runs), self.reused) as progress:
             for index, reply, folder in answers:
@@ -149,9 +157,10 @@ class Sweep:
             error = f"on worker {reply.worker}: {error}" if reply.worker else error
             self._rows[run] = Row("failed", error=error)
             stored.note_failure(error, reply.log)
+            stored.keep_cut_short(folder / RESULTS_FOLDER)
             return False
         self._describe()
-        stored.keep(self._identify(run), reply, folder / RESULTS_FOLDER)
+        stored.keep(self._identify(run), reply, folder / RESULTS_FOLDER, self._inputs)
         self._add_row(run, stored)
         self._pass_on(run, reply.warnings)
         return True

@@ -1,19 +1,25 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Finished runs, each with a record of what it depended on and of what it wrote."""
 
+import contextlib
 import json
+import os
 import re
+import shutil
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from ..report.folder import retire_report
+from ..results import list_files
 from .dependencies import Dependencies, Ledger
-from .files import staged, write_whole
+from .files import move, set_aside, staged, write_whole
 from .grid import Run
 from .hashes import hash_file, hash_text
 from .messages import Reply
 
 RUNS_FOLDER = "runs"
 _RECORD_FILE = "kept.json"
+_INPUTS_FOLDER = "scenario-inputs"
 _LOG_FILE = "output.log"
 
 
@@ -36,6 +42,7 @@ class StoredRun:
         self.relative = Path(RUNS_FOLDER, f"{words or 'base'}-{unique}", f"seed-{run.seed}")
         self.folder = comparison / self.relative
         self._failure_log = self.folder.with_suffix(".failed.log")
+        self._cut_short = self.folder.with_suffix(".cut-short")
 
     def find(self, identity: str, ledger: Ledger) -> Record | None:
         """The record of results that a run would give again now, if they are intact."""
@@ -47,22 +54,42 @@ class StoredRun:
         intact = all(hash_file(self.folder / name) == was for name, was in record.files.items())
         return record if intact else None
 
-    def keep(self, identity: str, reply: Reply, results: Path) -> None:
-        """Moves the files of `results` here. The record comes last, and vouches for them."""
+    def keep(self, identity: str, reply: Reply, results: Path, inputs: dict[str, Path]) -> None:
+        """Moves the files of `results` here. The record comes last, and vouches for them.
+
+        `inputs` has the sweep's copies of inputs by their hashes, so that runs can share them.
+        """
         if reply.log:
             (results / _LOG_FILE).write_text(reply.log, encoding="utf-8")
-        files = {file.name: hash_file(file) for file in sorted(results.iterdir())}
+        files = {name: hash_file(results / name) for name in list_files(results)}
         content = asdict(Record(identity, reply.dependencies, files, reply.warnings))
         sealed = {"checksum": hash_text(json.dumps(content)), **content}
         self.folder.mkdir(parents=True, exist_ok=True)
         earlier = self._read_record()
         with staged({self.folder / _RECORD_FILE: json.dumps(sealed, indent=1) + "\n"}):
+            if earlier:
+                self._keep_edited_scenario(earlier)
             for name in ["summary.json", *(earlier.files if earlier else ()), _RECORD_FILE]:
                 (self.folder / name).unlink(missing_ok=True)
+            retire_report(self.folder)
             # Readers take the summary as the sign of complete results.
             for name in sorted(files, key=lambda name: name == "summary.json"):
-                (results / name).replace(self.folder / name)
+                move(results / name, self.folder / name)
+                if Path(name).is_relative_to(_INPUTS_FOLDER):
+                    _share(self.folder / name, inputs.setdefault(files[name], self.folder / name))
         self._failure_log.unlink(missing_ok=True)
+        shutil.rmtree(self._cut_short, ignore_errors=True)
+
+    def keep_cut_short(self, results: Path) -> None:
+        """What a run that failed or was interrupted has saved, if anything. It counts for nothing."""
+        if (results / "summary.json").exists():
+            shutil.rmtree(self._cut_short, ignore_errors=True)
+            move(results, self._cut_short)
+
+    def _keep_edited_scenario(self, earlier: Record) -> None:
+        names = [name for name in earlier.files if name.startswith(("scenario.yaml", _INPUTS_FOLDER))]
+        edited = [name for name in names if hash_file(self.folder / name) != earlier.files[name]]
+        set_aside(self.folder, [self.folder / name for name in edited])
 
     def note_failure(self, error: str, log: str) -> None:
         self.folder.parent.mkdir(parents=True, exist_ok=True)
@@ -77,4 +104,15 @@ class StoredRun:
             return None
         if checksum != hash_text(json.dumps(content)):
             return None
-        return record if all(name == Path(name).name for name in record.files) else None
+        inside = self.folder.resolve()
+        is_safe = all((inside / name).parent.resolve().is_relative_to(inside) for name in record.files)
+        return record if is_safe else None
+
+
+def _share(copy: Path, first: Path) -> None:
+    """A trace of megabytes would otherwise be stored once for each run."""
+    link = copy.with_name(f".{copy.name}.link")
+    if copy != first:
+        with contextlib.suppress(OSError):
+            os.link(first, link)
+            link.replace(copy)

@@ -21,7 +21,7 @@ def format_summary(comparison: Comparison, metric: str) -> str:
         line = {
             "setting": row["setting"],
             "n": str(row["n"]),
-            metric: format_estimate(row["mean"] / scale, row["high"] / scale, unit),
+            metric: mark_bound(format_estimate(row["mean"] / scale, row["high"] / scale, unit), row["is_lower_bound"]),
         }
         if len(summary) > 1:
             line |= _format_difference(row, scale, unit)
@@ -33,6 +33,10 @@ def format_summary(comparison: Comparison, metric: str) -> str:
     texts = {"setting", "against", "caveat"}
     columns = [([name, *(line[name] for line in lines)], name not in texts) for name in lines[0]]
     return align(columns)
+
+
+def mark_bound(text: str, is_lower_bound: bool) -> str:
+    return f"≥ {text}" if is_lower_bound and text[0].isdigit() else text
 
 
 def align(columns: Iterable[tuple[Sequence[str], bool]]) -> str:
