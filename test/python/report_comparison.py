@@ -29,6 +29,7 @@ def write_comparison(folder, vary, times, runs):
                     "error": "",
                 }
                 row |= {"jobs_unfinished": 0, "jobs_rejected": 0, "iterations_skipped": 0}
+                row |= {"jobs_finished": 4}
             rows.append(row)
     pd.DataFrame(rows).to_csv(folder / "runs.csv", index=False)
     description = {"format_version": 1, "scenario": "<i>s</i>", "vary": vary, "seeds": seeds}

@@ -66,7 +66,8 @@ def test_stopped_rejecting_and_stuck_runs_are_visible(tmp_path, capsys):
     words = [str(write_scenario(tmp_path)), "-o", str(tmp_path / "out"), "--seeds=1", "--set", cut]
     assert main([*words, "--set=stop=5s", "--vary", "jobs=" + ",".join(lists[:2])]) == 0
     printed = capsys.readouterr()
-    assert squeeze(printed.out)[1].endswith("10.00 ms baseline 1 with unfinished jobs")
+    # One job took 10 ms, and the other has had 5 s.
+    assert squeeze(printed.out)[1].endswith("≥ 2.505 s baseline 1 with unfinished jobs")
     assert squeeze(printed.out)[2].endswith("1 with rejected jobs")
     assert "warning" in printed.err
     assert main([*words, "--set", f"jobs={lists[2]}"]) == 3

@@ -58,11 +58,11 @@ def test_means_and_paired_differences(tmp_path, run):
     assert (
         section(page, "Other metrics")
         .notes[0]
-        .endswith("counts: jobs_rejected 0, jobs_unfinished 0, iterations_skipped 0.")
+        .endswith("counts: jobs_finished 4, jobs_rejected 0, jobs_unfinished 0, iterations_skipped 0.")
     )
     assert "5 of 12 runs: 5 failed" in page.alerts[0]
     assert [row[2] for row in section(page, "Runs").tables[0].rows[:5]] == ["failed"] * 5
-    assert "1 setting with no such job" in chart(page, "job-completion").caption
+    assert "1 setting with no finished job" in chart(page, "job-completion").caption
 
 
 def test_a_numeric_key_gives_lines_in_the_order_of_its_values(tmp_path, run):

@@ -87,14 +87,14 @@ def test_the_areas_of_the_job_counts_are_the_times_in_each_state(page):
     assert areas == pytest.approx(expected)
 
 
-def test_completion_times_cover_the_finished_jobs_and_say_so(page):
+def test_completion_times_end_at_the_share_of_jobs_that_finished(page):
     found = chart(page, "job-completion")
     completion, waited = found.figure.axes[0].lines
-    assert [share_at(completion, t) for t in [4.51, 8.99, 9.01]] == [0.5, 0.5, 1]
+    assert [share_at(completion, t) for t in [4.51, 8.99, 9.01]] == [1 / 6, 1 / 6, 2 / 6]
     assert completion.get_xdata()[0] == 4.5
-    assert [share_at(waited, t) for t in [1.51, 3.49, 3.51]] == [0.5, 0.5, 1]
+    assert [share_at(waited, t) for t in [1.51, 3.49, 3.51]] == [1 / 6, 1 / 6, 2 / 6]
     assert legend_labels(found.figure)[0] == "Completion time (2/6 done)"
-    assert "4 jobs that did not finish" in found.caption
+    assert "4 jobs did not finish" in found.caption
 
 
 def test_iteration_lines_break_while_a_job_is_away(page):

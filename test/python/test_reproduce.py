@@ -110,8 +110,8 @@ def count(jobs):
     write(tmp_path, one, mine=mine, helper=helper)
     lines = reproduce(tmp_path, "--only", "one", status=1)
     assert "only Whole 1 100.0 ms" in lines
-    assert "only Cut 1 20.00 ms * +400.0% * 1 with unfinished jobs, 1 stopped" in lines
-    assert "only Choosy 1 20.00 ms * +400.0% * 1 with rejected jobs, 1 warned" in lines
+    assert "only Cut 1 ≥ 35.00 ms * - * 1 with unfinished jobs, 1 stopped" in lines
+    assert "only Choosy 1 20.00 ms * - * 1 with rejected jobs, 1 warned" in lines
     assert "AssertionError: picky (helper.py:3)" in capsys.readouterr().err
     folder = tmp_path / "out/one"
     assert [row["steps"] for row in read_rows(folder / "measures.csv")] == ["8.0", "3.0", ""]

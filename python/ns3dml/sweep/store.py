@@ -20,6 +20,7 @@ from .messages import Reply
 RUNS_FOLDER = "runs"
 _RECORD_FILE = "kept.json"
 _INPUTS_FOLDER = "scenario-inputs"
+_MOST_UNSHARED_BYTES = 1 << 20
 _LOG_FILE = "output.log"
 
 
@@ -112,7 +113,7 @@ class StoredRun:
 def _share(copy: Path, first: Path) -> None:
     """A trace of megabytes would otherwise be stored once for each run."""
     link = copy.with_name(f".{copy.name}.link")
-    if copy != first:
+    if copy != first and copy.stat().st_size > _MOST_UNSHARED_BYTES:
         with contextlib.suppress(OSError):
             os.link(first, link)
             link.replace(copy)
