@@ -13,12 +13,9 @@
 
 namespace ns3::dml::detail
 {
-namespace
-{
 
-template <typename Visit>
 void
-ForEachDefault(Visit visit)
+ForEachDefault(const DefaultVisitor& visit)
 {
     for (uint16_t i = 0; i < TypeId::GetRegisteredN(); ++i)
     {
@@ -34,8 +31,6 @@ ForEachDefault(Visit visit)
         }
     }
 }
-
-} // namespace
 
 std::string
 FormatDefault(const TypeId::AttributeInformation& attribute)
@@ -69,6 +64,15 @@ AttributeDefault::AttributeDefault(const std::string& name, const std::string& t
         throw Error(DescribeUnknown("attribute", name, known));
     }
     m_value = ParseAttribute(*checker, text);
+}
+
+AttributeDefault::AttributeDefault(TypeId type,
+                                   size_t index,
+                                   const Ptr<const AttributeValue>& value)
+    : m_type(type),
+      m_index(index),
+      m_value(value)
+{
 }
 
 void

@@ -5,6 +5,7 @@
 
 #include "ns3/type-id.h"
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -18,6 +19,8 @@ class AttributeDefault
   public:
     /// @param name As Config::SetDefault takes it. Throws Error for a bad name or value.
     AttributeDefault(const std::string& name, const std::string& text);
+    /// Unchecked.
+    AttributeDefault(TypeId type, size_t index, const Ptr<const AttributeValue>& value);
 
     /// Exchanges the value with the default in force, so a second call undoes the first.
     void Swap();
@@ -40,6 +43,12 @@ class ScopedDefaults
   private:
     std::vector<AttributeDefault> m_defaults;
 };
+
+using DefaultVisitor =
+    std::function<void(TypeId type, size_t index, const TypeId::AttributeInformation& attribute)>;
+
+/// Visits every attribute, of any registered type, that can have a default.
+void ForEachDefault(const DefaultVisitor& visit);
 
 /// The default in force, as AttributeDefault reads it.
 std::string FormatDefault(const TypeId::AttributeInformation& attribute);

@@ -10,6 +10,7 @@
 #include "ns3/dml-compat.h"
 #include "ns3/dml-fast-simulator.h"
 #include "ns3/dml-fct-file.h"
+#include "ns3/dml-long-event.h"
 #include "ns3/dml-port.h"
 #include "ns3/rng-seed-manager.h"
 
@@ -190,12 +191,12 @@ SimulationInstance::Advance(const std::optional<Time>& time)
             &DynamicCast<FastSimulatorImpl>(Simulator::GetImplementation())->GetQueue();
         m_steppedQueue->SetLimit(time->GetTimeStep());
     }
-    Simulator::Run();
+    RunEvents();
     if (time)
     {
         std::exchange(m_steppedQueue, nullptr)->SetLimit(NEVER);
     }
-    m_hasEnded = Simulator::IsFinished();
+    m_hasEnded = m_hasEnded || Simulator::IsFinished();
     while (m_hasEnded && !work.IsDone() && !m_outcome)
     {
         // The user's code stopped the run, or its events ran out. Only an event can tell which.
@@ -204,6 +205,30 @@ SimulationInstance::Advance(const std::optional<Time>& time)
     }
     CountCpuTime();
     return !m_hasEnded;
+}
+
+void
+SimulationInstance::RunEvents()
+{
+    struct Interruption : std::exception
+    {
+    };
+
+    const LongEventCheck check([this] {
+        Tick();
+        if (m_outcome == Outcome::Interrupted)
+        {
+            throw Interruption();
+        }
+    });
+    try
+    {
+        Simulator::Run();
+    }
+    catch (const Interruption&)
+    {
+        Interrupt();
+    }
 }
 
 void
@@ -295,6 +320,10 @@ SimulationInstance::Collect()
     work.cluster->CloseSkips();
     Results& results = m_results.emplace(Gather());
     ExplainOutcome(results);
+    if (m_hasStarted && results.outcome != Outcome::Interrupted)
+    {
+        m_unusedSettings.Report(*transport);
+    }
     if (m_recording)
     {
         results.recordings = m_recording->Finish();

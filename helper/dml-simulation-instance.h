@@ -6,6 +6,7 @@
 #include "dml-attribute-defaults.h"
 #include "dml-simulation.h"
 #include "dml-stall-watch.h"
+#include "dml-unused-settings.h"
 
 #include "ns3/dml-event-queue.h"
 #include "ns3/dml-folder-lock.h"
@@ -97,6 +98,8 @@ class SimulationInstance
     Outcome Judge() const;
     void StopAndJudge();
     void CountCpuTime();
+    /// Simulator::Run, which an interruption can also end in the middle of a long event.
+    void RunEvents();
     void Tick();
     void GrowReserve();
     Results Gather();
@@ -107,6 +110,7 @@ class SimulationInstance
     SimulatorLease m_lease;
     ScopedRun m_run;
     ScopedDefaults m_defaults;
+    UnusedSettings m_unusedSettings;
     std::optional<Recorder> m_recorder;
     std::unique_ptr<Recording> m_recording;
     std::optional<StallWatch> m_stallWatch;

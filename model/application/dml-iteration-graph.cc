@@ -3,6 +3,7 @@
 #include "dml-iteration-graph.h"
 
 #include "ns3/dml-error.h"
+#include "ns3/dml-long-event.h"
 
 #include <algorithm>
 
@@ -77,6 +78,15 @@ IterationGraph::AddEdge(const Edge& edge)
     m_edges.push_back(edge);
 }
 
+void
+IterationGraph::Seal()
+{
+    m_channelsByEnds.clear();
+    m_steps.shrink_to_fit();
+    m_edges.shrink_to_fit();
+    m_channels.shrink_to_fit();
+}
+
 uint32_t
 IterationGraph::GetCrew(TaskId task) const
 {
@@ -96,6 +106,7 @@ IterationGraph::Add(const Step& step, const Dependencies& after)
         AddEdge({earlier, id, 0});
     }
     m_steps.push_back(step);
+    LongEventCheck::Poll(m_steps.size(), 1 << 18);
     return id;
 }
 

@@ -84,6 +84,9 @@ class IterationGraph
     /// In the first `edge.lag` rounds there is nothing to wait for.
     void AddEdge(const Edge& edge);
 
+    /// Frees what only building needs. Add no message afterwards.
+    void Seal();
+
     uint32_t GetTaskCount() const;
     /// The workers in each crew.
     const std::vector<uint32_t>& GetCrewSizes() const;
