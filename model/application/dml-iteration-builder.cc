@@ -115,6 +115,7 @@ BuildIteration(const JobSpec& job, const std::vector<NodeId>& workerHosts)
             }
         }
     }
+    graph.Seal();
     return graph;
 }
 
@@ -146,6 +147,26 @@ CheckExchange(const JobSpec& job)
     }
 }
 
+double
+CountIterationSteps(const JobSpec& job)
+{
+    const double workers = job.workers;
+    constexpr double OTHER_STEPS_PER_WORKER = 7;
+    double steps = 0;
+    const double collective =
+        job.UsesServers() ? 0 : CreateCollective(job.sync)->CountMessages(job.workers);
+    for (const Bucket& bucket : CutIntoBuckets(job))
+    {
+        const auto servers = std::count_if(bucket.shards.begin(),
+                                           bucket.shards.end(),
+                                           [](uint64_t bytes) { return bytes > 0; });
+        steps += static_cast<double>(bucket.parts) *
+                 (collective + (2 * workers + 1) * static_cast<double>(servers) +
+                  OTHER_STEPS_PER_WORKER * workers);
+    }
+    return steps;
+}
+
 void
 CheckIterationSize(const JobSpec& job)
 {
@@ -168,19 +189,7 @@ CheckIterationSize(const JobSpec& job)
         return;
     }
 
-    constexpr double OTHER_STEPS_PER_WORKER = 7;
-    double steps = 0;
-    const double collective =
-        job.UsesServers() ? 0 : CreateCollective(job.sync)->CountMessages(job.workers);
-    for (const Bucket& bucket : CutIntoBuckets(job))
-    {
-        const auto servers = std::count_if(bucket.shards.begin(),
-                                           bucket.shards.end(),
-                                           [](uint64_t bytes) { return bytes > 0; });
-        steps += static_cast<double>(bucket.parts) *
-                 (collective + (2 * workers + 1) * static_cast<double>(servers) +
-                  OTHER_STEPS_PER_WORKER * workers);
-    }
+    const double steps = CountIterationSteps(job);
     if (steps > IterationGraph::MAX_STEPS)
     {
         throw Error(overlap ? "overlap" : "workers",

@@ -15,6 +15,9 @@ IterationGraph BuildIteration(const JobSpec& job, const std::vector<NodeId>& wor
 /// Throws Error unless the job's sync and compression exist, with valid settings.
 void CheckExchange(const JobSpec& job);
 
+/// An upper bound on the messages and other steps of an iteration, without building it.
+double CountIterationSteps(const JobSpec& job);
+
 /// Throws Error, without building it, if the job's iteration would have too many messages.
 void CheckIterationSize(const JobSpec& job);
 

@@ -15,6 +15,7 @@ JobFlows::JobFlows(TrainingEngine& engine, uint32_t workers)
     : m_engine(engine),
       m_workers(workers)
 {
+    m_flows.reserve(engine.connections.size());
     for (uint32_t channel = 0; channel < engine.connections.size(); ++channel)
     {
         if (const ConnectionSpec& spec = engine.connections[channel]->GetSpec();

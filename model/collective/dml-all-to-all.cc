@@ -20,6 +20,16 @@ class DirectAllToAll : public Collective
         return tid;
     }
 
+    double CountMessages(uint32_t ranks) const override
+    {
+        return CountPairs(ranks);
+    }
+
+    double CountPairs(uint32_t ranks) const override
+    {
+        return ranks * (ranks - 1.0);
+    }
+
     void Build(CollectivePlan& plan) const override
     {
         const uint32_t ranks = plan.GetRankCount();

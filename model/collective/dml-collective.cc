@@ -89,6 +89,12 @@ Collective::GetTypeId()
 }
 
 double
+Collective::CountPairs(uint32_t ranks) const
+{
+    return ranks;
+}
+
+double
 Collective::CountMessages(uint32_t ranks) const
 {
     return 2.0 * ranks * (ranks - 1);

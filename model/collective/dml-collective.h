@@ -69,6 +69,9 @@ class Collective : public Object
     /// An upper bound, by which a job that is too large is refused before the run. By default a
     /// ring all-reduce's number.
     virtual double CountMessages(uint32_t ranks) const;
+    /// A lower bound on the ordered pairs of ranks that have messages, by which a job that cannot
+    /// fit in memory is refused. By default a ring's number.
+    virtual double CountPairs(uint32_t ranks) const;
 };
 
 } // namespace ns3::dml

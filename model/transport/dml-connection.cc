@@ -33,7 +33,6 @@ Connection::Connection(ConnectionSpec spec, uint32_t classes)
       m_spec(std::move(spec))
 {
     detail::CheckClass(m_spec.trafficClass, classes);
-    m_context.job = m_spec.job;
 }
 
 void
@@ -93,7 +92,7 @@ Connection::SetWeight(double weight)
     {
         throw Error("a flow's weight must be a number above zero");
     }
-    m_context.weight = weight;
+    MakeContext().weight = weight;
     DoSetWeight(weight);
 }
 
@@ -195,17 +194,28 @@ Connection::GetSpec() const
     return m_spec;
 }
 
+FlowContext&
+Connection::MakeContext()
+{
+    if (!m_context)
+    {
+        m_context = std::make_unique<FlowContext>(FlowContext{m_spec.job});
+    }
+    return *m_context;
+}
+
 const FlowContext&
 Connection::GetContext()
 {
+    FlowContext& context = MakeContext();
     const uint64_t sent = GetBytesSent();
     const bool isLatest = sent >= m_queueing.begin && m_bytesQueued > m_queueing.begin;
     const Iteration& iteration = isLatest ? m_queueing : m_sending;
-    m_context.iteration = iteration.number;
-    m_context.bytesSent = sent - std::min(sent, iteration.begin);
-    m_context.bytesLeft = (isLatest ? std::max(m_queueing.end, m_bytesQueued) : m_queueing.begin) -
-                          iteration.begin - m_context.bytesSent;
-    return m_context;
+    context.iteration = iteration.number;
+    context.bytesSent = sent - std::min(sent, iteration.begin);
+    context.bytesLeft = (isLatest ? std::max(m_queueing.end, m_bytesQueued) : m_queueing.begin) -
+                        iteration.begin - context.bytesSent;
+    return context;
 }
 
 } // namespace ns3::dml

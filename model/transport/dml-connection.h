@@ -8,6 +8,7 @@
 #include "ns3/traced-callback.h"
 
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -156,6 +157,8 @@ class Connection : public SimpleRefCount<Connection>
     virtual void DoWatchSent();
     virtual void DoClose() = 0;
 
+    FlowContext& MakeContext();
+
     bool m_closed = false;
     uint64_t m_bytesQueued = 0;
     uint64_t m_watched = UNWATCHED;
@@ -164,7 +167,8 @@ class Connection : public SimpleRefCount<Connection>
     Iteration m_queueing;
     uint32_t m_classes;
     ConnectionSpec m_spec;
-    FlowContext m_context;
+    /// Null until it is needed, which for most connections is never.
+    std::unique_ptr<FlowContext> m_context;
     /// The transport's, which lives as long as the simulation.
     const TracedCallback<const MessageRecord&>* m_messageTrace = nullptr;
 };

@@ -14,17 +14,17 @@ MessageQueue::Push(uint64_t bytes,
                    Connection::Callback onDelivered,
                    Connection::Callback onAcknowledged)
 {
-    m_messages.push_back({m_bytesPushed,
-                          m_bytesPushed + bytes,
-                          m_packetsPushed,
-                          std::move(onDelivered),
-                          std::move(onAcknowledged)});
+    m_messages.Push({m_bytesPushed,
+                     m_bytesPushed + bytes,
+                     m_packetsPushed,
+                     std::move(onDelivered),
+                     std::move(onAcknowledged)});
     m_bytesPushed += bytes;
     m_packetsPushed += (bytes - 1) / payload + 1;
     RefreshNextEnds();
 }
 
-std::deque<MessageQueue::Message>::const_iterator
+CompactQueue<MessageQueue::Message>::const_iterator
 MessageQueue::Find(uint64_t offset) const
 {
     return std::partition_point(m_messages.begin(),
@@ -82,7 +82,7 @@ MessageQueue::AcknowledgeOne()
 void
 MessageQueue::Clear()
 {
-    m_messages.clear();
+    m_messages.set_capacity(0);
     m_deliveredCount = 0;
     RefreshNextEnds();
 }

@@ -5,9 +5,8 @@
 
 #include "dml-connection.h"
 
+#include "ns3/dml-compact-queue.h"
 #include "ns3/dml-frame-info.h"
-
-#include <deque>
 
 namespace ns3::dml::detail
 {
@@ -59,16 +58,16 @@ class MessageQueue
         Connection::Callback onAcknowledged;
     };
 
-    std::deque<Message>::const_iterator Find(uint64_t offset) const;
+    CompactQueue<Message>::const_iterator Find(uint64_t offset) const;
     void DeliverOne();
     void AcknowledgeOne();
     void RefreshNextEnds();
 
-    /// Copies of two ends, so that most packets do not touch the deque.
+    /// Copies of two ends, so that most packets do not touch the queue.
     uint64_t m_nextDelivery = NONE;
     uint64_t m_nextAcknowledgement = NONE;
     size_t m_deliveredCount = 0;
-    std::deque<Message> m_messages;
+    CompactQueue<Message> m_messages;
     uint64_t m_bytesPushed = 0;
     uint64_t m_packetsPushed = 0;
 };

@@ -10,7 +10,7 @@ namespace ns3::dml::detail
 void
 Scoreboard::NoteSent(Range packet, Ticks now)
 {
-    m_sent.push_back({packet, now});
+    m_sent.Push({packet, now});
 }
 
 uint64_t
@@ -28,7 +28,8 @@ Scoreboard::DeclareLostBefore(Ticks time)
     const uint64_t lostBefore = m_lostBytes;
     while (!m_sent.empty() && m_sent.front().time < time)
     {
-        const Range packet = m_lost.emplace_back(m_sent.front().packet);
+        const Range packet = m_sent.front().packet;
+        m_lost.Push(packet);
         m_lostBytes += packet.end - packet.begin;
         m_sent.pop_front();
         DropArrivedFronts();

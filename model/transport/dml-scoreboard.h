@@ -3,10 +3,9 @@
 #ifndef DML_SCOREBOARD_H
 #define DML_SCOREBOARD_H
 
+#include "ns3/dml-compact-queue.h"
 #include "ns3/dml-range-set.h"
 #include "ns3/dml-units.h"
-
-#include <deque>
 
 namespace ns3::dml::detail
 {
@@ -45,8 +44,8 @@ class Scoreboard
     RangeSet m_arrived;
     uint64_t m_arrivedBytes = 0;
     /// In the order of sending. Packets that have arrived are dropped when they reach the front.
-    std::deque<Sent> m_sent;
-    std::deque<Range> m_lost;
+    CompactQueue<Sent> m_sent;
+    CompactQueue<Range> m_lost;
     uint64_t m_lostBytes = 0;
 };
 
