@@ -87,7 +87,7 @@ FabricHelper::Find(const Ptr<Node>& node) const
 void
 FabricHelper::AddHosts(const NodeContainer& nodes, const HostSpec& spec)
 {
-    detail::CheckRate(spec.internalRate, "internal_rate");
+    detail::CheckHostSpec(spec);
     for (uint32_t i = 0; i < nodes.GetN(); ++i)
     {
         Adopt(nodes.Get(i));

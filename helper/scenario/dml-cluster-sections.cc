@@ -109,7 +109,15 @@ ReadEquipment(Section& section, HostSpec host)
     host.capacity.gpus = section.Get("gpus", COUNT, host.capacity.gpus);
     host.capacity.cpus = section.Get("cpus", COUNT, host.capacity.cpus);
     host.capacity.memory = section.Get("memory", SIZE, host.capacity.memory);
-    host.internalRate = section.Get("internal_rate", RATE, host.internalRate);
+    const std::string usual = host.internalRate ? RATE.format(*host.internalRate) : "auto";
+    if (section.Get("internal_rate", TEXT, usual) == "auto")
+    {
+        host.internalRate.reset();
+    }
+    else if (section.Has("internal_rate"))
+    {
+        host.internalRate = section.Find("internal_rate", RATE);
+    }
     return host;
 }
 
@@ -252,18 +260,21 @@ ReadFaults(Section& scenario, Simulation& simulation)
             }
             cables = {cables[*cable]};
         }
-        LinkFault fault;
-        fault.time = section.Require("at", TIME);
-        if (!section.Has("rate"))
+        const Time time = section.Require("at", TIME);
+        const std::optional<double> rate = section.Find("rate", RATE);
+        if (!rate)
         {
             section.RequireKey("state");
         }
-        fault.isUp = section.Choose("state", {"up", "down"}) == "up";
-        fault.rate = section.Find("rate", RATE);
+        const bool hasState = section.Has("state");
+        const bool isUp = !hasState || section.Choose("state", {"up", "down"}) == "up";
         for (const LinkId cable : cables)
         {
-            fault.link = cable;
-            section.Blame([&] { simulation.AddFault(fault); });
+            section.Blame([&] { simulation.AddFault({time, cable, isUp, rate}); });
+            if (rate && hasState && isUp)
+            {
+                section.Blame([&] { simulation.AddFault({time, cable, true, std::nullopt}); });
+            }
         }
     }
 }

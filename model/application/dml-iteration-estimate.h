@@ -10,10 +10,9 @@ namespace ns3::dml::detail
 {
 
 /**
- * About how long an iteration takes when the job is alone, on its given hosts or packed on the
- * fewest, all like the first with most GPUs. There are no delays, no uneven compute and no
- * bottleneck but the hosts' own links. It builds the iteration's graph, so remember the answer for
- * jobs that are alike.
+ * About how long an iteration takes when the job is alone, as LonePlacement has it. There are no
+ * delays, no uneven compute and no bottleneck but the hosts' own links. It builds the iteration's
+ * graph, so remember the answer for jobs that are alike.
  */
 Time EstimateIterationAlone(const JobSpec& job,
                             const Topology& topology,

@@ -43,13 +43,15 @@ TrainingEngine::TrainingEngine(Training& training,
     spec.job = m_job.name;
     spec.congestionControl = m_job.congestionControl;
     spec.trafficClass = m_job.priority.value_or(GetDefaultClass(transport.GetClassCount()));
+    std::vector<Ptr<InternalPort>> ports(hosts.size());
+    std::generate(ports.begin(), ports.end(), [] { return Create<InternalPort>(); });
     for (const IterationGraph::Channel& channel : graph.GetChannels())
     {
         spec.source = hosts[channel.from];
         spec.destination = hosts[channel.to];
         // From the job alone, so that other jobs do not change its paths.
         spec.label = HashPair(HashPair(HashText(m_job.name), channel.from), channel.to);
-        connections.push_back(transport.Connect(spec));
+        connections.push_back(transport.Connect(spec, ports[channel.from], ports[channel.to]));
     }
     if (IsAdaptive(m_job.options->compression))
     {
@@ -81,7 +83,7 @@ TrainingEngine::GetBusiestLinkTime(TaskId firstSender, TaskId endSender) const
     double seconds = 0;
     for (const auto& [link, bytes] : GetLinkBytes(firstSender, endSender))
     {
-        const double rate = m_training.m_transport->GetTopology().GetLinks()[link].rate;
+        const double rate = m_training.m_transport->GetTopologyNow().GetLinks()[link].rate;
         seconds = std::max(seconds, 8 * static_cast<double>(bytes) / rate);
     }
     return RoundToTime(seconds);

@@ -42,6 +42,8 @@ Fabric::Fabric(Topology topology, const NodeContainer& nodes, const NetworkConfi
     : m_topology(std::move(topology)),
       m_nodes(nodes),
       m_router(m_topology),
+      m_topologyNow(m_topology),
+      m_routerNow(m_topologyNow),
       m_routingSalt(detail::RandomStream(detail::RandomUse::Routing).Below(uint64_t{1} << 32)),
       m_commons(std::make_unique<detail::PortCommons>())
 {
@@ -123,6 +125,22 @@ Fabric::GetTopology() const
     return m_topology;
 }
 
+const Topology&
+Fabric::GetTopologyNow() const
+{
+    return m_topologyNow;
+}
+
+double
+Fabric::GetCapacity(LinkId link, Time end) const
+{
+    const auto past = m_pastCapacities.find(std::min(link, Topology::Reverse(link)));
+    const auto [since, bits] =
+        past == m_pastCapacities.end() ? std::pair(Time(0), 0.0) : past->second;
+    const LinkSpec& now = m_topologyNow.GetLinks().at(link);
+    return bits + (now.isUp ? now.rate * (end - since).GetSeconds() : 0);
+}
+
 const NetworkConfig&
 Fabric::GetConfig() const
 {
@@ -173,47 +191,53 @@ Fabric::Schedule(const LinkFault& fault)
 void
 Fabric::Apply(const LinkFault& fault)
 {
-    const bool changesRoutes = m_forwarding->GetPort(fault.link).IsUp() != fault.isUp;
+    const LinkSpec before = m_topologyNow.GetLinks()[fault.link];
+    const bool isUp = fault.isUp && (before.isUp || !fault.rate);
+    const double rate = fault.rate.value_or(before.rate);
+    const double capacity = GetCapacity(fault.link, Simulator::Now());
+    m_pastCapacities[std::min(fault.link, Topology::Reverse(fault.link))] = {Simulator::Now(),
+                                                                             capacity};
+    m_topologyNow.SetLinkState(fault.link, rate, isUp);
+    m_routerNow.Forget();
     for (const LinkId link : {fault.link, Topology::Reverse(fault.link)})
     {
-        m_forwarding->GetPort(link).SetRate(fault.rate.value_or(m_topology.GetLinks()[link].rate));
-        if (changesRoutes)
+        m_forwarding->GetPort(link).SetRate(rate);
+        if (isUp != before.isUp)
         {
-            m_devices[link]->SetLinkUp(fault.isUp);
+            m_devices[link]->SetLinkUp(isUp);
         }
     }
-    if (changesRoutes)
+    if (isUp != before.isUp)
     {
         Simulator::Schedule(m_rerouteDelay, &Fabric::Reroute, this);
     }
-    m_faultTrace(fault);
+    m_faultTrace({fault.time, fault.link, isUp, rate});
 }
 
 void
 Fabric::Reroute()
 {
-    std::set<LinkId> down;
-    for (LinkId link = 0; link < m_devices.size(); ++link)
-    {
-        if (!m_forwarding->GetPort(link).IsUp())
-        {
-            down.insert(link);
-        }
-    }
-    m_forwarding->Reroute(std::move(down));
-    m_hasRerouted = true;
+    m_forwarding->Reroute(m_topologyNow);
     m_rerouteTrace();
 }
 
 detail::FlowKey
-Fabric::GetFlowKey(NodeId source, NodeId destination, uint64_t label, uint32_t stripe) const
+Fabric::GetFlowKey(NodeId source, NodeId destination, uint64_t label, uint32_t stripe)
 {
     using detail::HashPair;
     const uint64_t bothWays =
         HashPair(HashPair(HashPair(m_routingSalt, std::min(source, destination)),
                           std::max(source, destination)),
                  label);
-    return {HashPair(HashPair(bothWays, source), stripe), static_cast<uint16_t>(bothWays) + stripe};
+    detail::FlowKey key{HashPair(HashPair(bothWays, source), stripe),
+                        std::nullopt,
+                        static_cast<uint32_t>(HashPair(bothWays, stripe))};
+    if (const auto stripes = m_router.PairNics(source, destination); !stripes.empty())
+    {
+        const size_t first = detail::DrawStripe(stripes, static_cast<uint32_t>(bothWays));
+        key.nics = stripes[(first + stripe) % stripes.size()].nics;
+    }
+    return key;
 }
 
 detail::Router&
@@ -222,10 +246,16 @@ Fabric::GetNominalRouter()
     return m_router;
 }
 
-bool
-Fabric::HasRerouted() const
+detail::Router&
+Fabric::GetRouterNow()
 {
-    return m_hasRerouted;
+    return m_routerNow;
+}
+
+bool
+Fabric::HasHadFaults() const
+{
+    return !m_pastCapacities.empty();
 }
 
 detail::Forwarding&

@@ -22,13 +22,15 @@ struct PortCommons;
 class Forwarding;
 } // namespace detail
 
-/// A change to a cable, in both directions.
+/// A change to a cable, in both directions. The trace source Fault reports all that the cable then
+/// is.
 struct LinkFault
 {
     Time time;
     LinkId link = 0;
+    /// True brings a failed link up, unless there is a rate: then only the rate changes.
     bool isUp = true;
-    /// At most the rate that it was built with. Empty for that rate.
+    /// At most the rate that it was built with. Empty to keep the rate that it has.
     std::optional<double> rate;
 };
 
@@ -46,7 +48,12 @@ class Fabric : public Object
     Fabric(Topology topology, const NodeContainer& nodes, const NetworkConfig& config);
     ~Fabric() override;
 
+    /// As it was built.
     const Topology& GetTopology() const;
+    /// With each link's present rate and state.
+    const Topology& GetTopologyNow() const;
+    /// What @p link could have carried from time 0 to @p end, in bits, if it stays as it is now.
+    double GetCapacity(LinkId link, Time end) const;
     const NetworkConfig& GetConfig() const;
     const NodeContainer& GetNodes() const;
     /// The device that sends on @p link.
@@ -62,10 +69,12 @@ class Fabric : public Object
     detail::FlowKey GetFlowKey(NodeId source,
                                NodeId destination,
                                uint64_t label,
-                               uint32_t stripe = 0) const;
+                               uint32_t stripe = 0);
     /// It ignores failures.
     detail::Router& GetNominalRouter();
-    bool HasRerouted() const;
+    /// It knows of a fault at once, where Forwarding's waits for RerouteDelay.
+    detail::Router& GetRouterNow();
+    bool HasHadFaults() const;
     detail::Forwarding& GetForwarding() const;
     detail::PortCommons& GetCommons() const;
     /// @}
@@ -78,12 +87,15 @@ class Fabric : public Object
     Topology m_topology;
     NodeContainer m_nodes;
     detail::Router m_router;
+    Topology m_topologyNow;
+    detail::Router m_routerNow;
+    /// For each cable that has had a fault: the latest one's time, and its capacity until then.
+    std::map<LinkId, std::pair<Time, double>> m_pastCapacities;
     uint64_t m_routingSalt;
     std::unique_ptr<detail::PortCommons> m_commons;
     std::unique_ptr<detail::Forwarding> m_forwarding;
     std::vector<Ptr<FabricDevice>> m_devices;
     Time m_rerouteDelay;
-    bool m_hasRerouted = false;
     TracedCallback<const LinkFault&> m_faultTrace;
     TracedCallback<> m_rerouteTrace;
 };

@@ -11,7 +11,7 @@ namespace ns3::dml::detail
 
 Forwarding::Forwarding(const Topology& topology, TypeId balancer)
     : m_topology(topology),
-      m_router(topology),
+      m_router(m_topology),
       m_balancer(balancer),
       m_tables(topology.GetNodeCount())
 {
@@ -54,6 +54,12 @@ Forwarding::IsPerFlow() const
     return m_balancer == Ecmp::GetTypeId();
 }
 
+TypeId
+Forwarding::GetBalancer() const
+{
+    return m_balancer;
+}
+
 Router&
 Forwarding::GetRouter()
 {
@@ -61,9 +67,10 @@ Forwarding::GetRouter()
 }
 
 void
-Forwarding::Reroute(std::set<LinkId> downLinks)
+Forwarding::Reroute(const Topology& topology)
 {
-    m_router.SetDownLinks(std::move(downLinks));
+    m_topology = topology;
+    m_router.Forget();
     for (Table& table : m_tables)
     {
         table.ports.clear();
@@ -71,44 +78,49 @@ Forwarding::Reroute(std::set<LinkId> downLinks)
 }
 
 const std::vector<PortView>&
-Forwarding::GetNextPorts(NodeId node, NodeId destination)
+Forwarding::GetNextPorts(NodeId node, LinkId nic)
 {
     Table& table = m_tables[node];
     if (table.ports.empty())
     {
         table.ports.resize(m_tables.size());
     }
-    if (table.ports[destination] == nullptr)
+    const std::vector<PortView>*& ports = table.ports[m_topology.GetLinks()[nic].to];
+    if (ports == nullptr)
     {
-        const auto [set, isNew] =
-            table.portSets.try_emplace(m_router.GetNextLinks(node, destination));
+        const auto [set, isNew] = table.portSets.try_emplace(m_router.GetLinksToNic(node, nic));
         for (size_t i = 0; isNew && i < set->first.size(); ++i)
         {
             set->second.emplace_back(static_cast<SwitchPort&>(GetPort(set->first[i])));
         }
-        table.ports[destination] = &set->second;
+        ports = &set->second;
     }
-    return *table.ports[destination];
+    return *ports;
 }
 
 SwitchPort*
 Forwarding::ChoosePort(NodeId node, const Frame& frame, Ticks now)
 {
     const FrameOwner& owner = *frame.owner;
-    const NodeId destination = frame.IsForward() ? owner.dataDestination : owner.dataSource;
-    const std::vector<PortView>& ports = GetNextPorts(node, destination);
+    const LinkId nic = frame.IsForward() ? owner.nics.destination : owner.nics.source;
+    const LinkSpec& end = m_topology.GetLinks()[nic];
+    // A frame may still be on its way when its flow moves to a cable between the two hosts.
+    if (!end.isUp || (end.to != node && m_topology.IsHost(end.to)))
+    {
+        return nullptr;
+    }
+    if (end.to == node)
+    {
+        return &static_cast<SwitchPort&>(GetPort(Topology::Reverse(nic)));
+    }
+    const std::vector<PortView>& ports = GetNextPorts(node, nic);
     if (ports.empty())
     {
         return nullptr;
     }
     size_t choice = 0;
-    if (ports.size() > 1 && m_topology.GetLinks()[ports.front().GetLink()].to == destination)
-    {
-        // A packet is addressed to one NIC, which no switch can choose for it.
-        choice = owner.flowNic % ports.size();
-    }
-    else if (const Ptr<LoadBalancer>& balancer = m_tables[node].balancer;
-             !balancer || frame.queue < FIRST_DATA_QUEUE)
+    if (const Ptr<LoadBalancer>& balancer = m_tables[node].balancer;
+        !balancer || frame.queue < FIRST_DATA_QUEUE)
     {
         choice = ChooseByHash(owner.flowHash, ports, [](const PortView& port) {
             return port.GetLink();
@@ -118,7 +130,7 @@ Forwarding::ChoosePort(NodeId node, const Frame& frame, Ticks now)
     {
         const uint32_t trafficClass = frame.queue - FIRST_DATA_QUEUE;
         choice = balancer->Choose(
-            {TimeStep(now), owner.flowHash, destination, trafficClass, frame.wireBytes},
+            {TimeStep(now), owner.flowHash, end.from, trafficClass, frame.wireBytes},
             ports);
         if (choice >= ports.size())
         {

@@ -26,9 +26,11 @@ class Forwarding
     /// Whether data keeps to its ECMP path.
     bool IsPerFlow() const;
 
+    TypeId GetBalancer() const;
+
     /// It knows of the failures up to the last Reroute.
     Router& GetRouter();
-    void Reroute(std::set<LinkId> downLinks);
+    void Reroute(const Topology& topology);
 
     /// Null if no route leads on from @p node.
     SwitchPort* ChoosePort(NodeId node, const Frame& frame, Ticks now);
@@ -37,15 +39,15 @@ class Forwarding
     struct Table
     {
         Ptr<LoadBalancer> balancer;
-        /// By destination. Null until it is needed.
+        /// By the switch of the destination's NIC. Null until it is needed.
         std::vector<const std::vector<PortView>*> ports;
         /// Most destinations share a few sets of ports.
         std::map<std::vector<LinkId>, std::vector<PortView>> portSets;
     };
 
-    const std::vector<PortView>& GetNextPorts(NodeId node, NodeId destination);
+    const std::vector<PortView>& GetNextPorts(NodeId node, LinkId nic);
 
-    const Topology& m_topology;
+    Topology m_topology;
     Router m_router;
     TypeId m_balancer;
     std::vector<Port*> m_ports;

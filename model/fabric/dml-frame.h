@@ -6,6 +6,7 @@
 #include "dml-frame-info.h"
 
 #include "ns3/dml-event-queue.h"
+#include "ns3/dml-nic-pairs.h"
 #include "ns3/dml-pool.h"
 #include "ns3/dml-range-set.h"
 #include "ns3/packet.h"
@@ -140,8 +141,8 @@ class FrameOwner
     NodeId dataSource = 0;
     NodeId dataDestination = 0;
     uint64_t flowHash = 0;
-    /// Picks among a switch's links to the host, as FlowKey::nic does.
-    uint32_t flowNic = 0;
+    /// Those of the data. Switches that choose a frame's way send it to the one ahead of it.
+    NicPair nics;
     /// Its frames wait in no later queue than this, whichever they were sent in.
     uint8_t latestQueue = UINT8_MAX;
     const std::type_info* fieldType = nullptr;

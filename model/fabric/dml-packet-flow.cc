@@ -33,7 +33,6 @@ PacketFlow::PacketFlow(PacketCommons& commons,
     dataSource = source;
     dataDestination = destination;
     flowHash = key.hash;
-    flowNic = key.nic;
     Reroute();
 }
 
@@ -41,11 +40,13 @@ void
 PacketFlow::Reroute()
 {
     Forwarding& forwarding = *m_ports.forwarding;
-    const Path path = forwarding.GetRouter().GetPath(dataSource, dataDestination, m_key);
-    if (path.empty())
+    const std::optional<NicPair> working = forwarding.GetRouter().FindWorkingNics(m_key);
+    if (!working)
     {
         return;
     }
+    nics = *working;
+    const Path path = forwarding.GetRouter().GetPath(nics, m_key.hash);
     MoveTo(static_cast<HostPort&>(forwarding.GetPort(path.front())), m_queue);
     if (forwarding.IsPerFlow())
     {
@@ -89,7 +90,7 @@ PacketFlow::SetClass(uint32_t trafficClass)
     if (overtakes)
     {
         Forwarding& forwarding = *m_ports.forwarding;
-        for (const auto& used : forwarding.GetRouter().Spread(m_nic->GetLink(), dataDestination))
+        for (const auto& used : forwarding.GetRouter().Spread(nics))
         {
             if (auto* port = dynamic_cast<SwitchPort*>(&forwarding.GetPort(used.first)))
             {

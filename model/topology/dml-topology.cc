@@ -5,6 +5,8 @@
 #include "ns3/dml-error.h"
 #include "ns3/dml-text.h"
 
+#include <algorithm>
+
 namespace ns3::dml
 {
 
@@ -18,6 +20,15 @@ detail::CheckRate(double rate, const std::string& key)
         throw Error(key,
                     FormatRate(rate) +
                         " is not between 1Kbps and 1000Tbps; a bare number is bit/s");
+    }
+}
+
+void
+detail::CheckHostSpec(const HostSpec& spec)
+{
+    if (spec.internalRate)
+    {
+        CheckRate(*spec.internalRate, "internal_rate");
     }
 }
 
@@ -35,7 +46,7 @@ Topology::Add(Vertex vertex)
 NodeId
 Topology::AddHost(const HostSpec& spec)
 {
-    detail::CheckRate(spec.internalRate, "internal_rate");
+    detail::CheckHostSpec(spec);
     return m_hosts.emplace_back(Add({"host" + std::to_string(m_nodes.size()), true, spec, {}}));
 }
 
@@ -76,13 +87,25 @@ Topology::AddLink(NodeId a, NodeId b, BitRate rate, Time delay, double loss)
     m_links.push_back({b, a, rate.value, delay, loss});
     m_nodes[a].links.push_back(forward);
     m_nodes[b].links.push_back(Reverse(forward));
+    m_nodes[a].rate += rate.value;
+    m_nodes[b].rate += rate.value;
     return forward;
+}
+
+void
+Topology::SetLinkState(LinkId link, double rate, bool isUp)
+{
+    for (const LinkId direction : {link, Reverse(link)})
+    {
+        m_links.at(direction).rate = rate;
+        m_links.at(direction).isUp = isUp;
+    }
 }
 
 void
 Topology::SetHosts(const HostSpec& spec)
 {
-    detail::CheckRate(spec.internalRate, "internal_rate");
+    detail::CheckHostSpec(spec);
     for (const NodeId host : m_hosts)
     {
         m_nodes[host].spec = spec;
@@ -93,7 +116,7 @@ void
 Topology::SetHost(NodeId host, const HostSpec& spec)
 {
     RequireHost(host, "host");
-    detail::CheckRate(spec.internalRate, "internal_rate");
+    detail::CheckHostSpec(spec);
     m_nodes[host].spec = spec;
 }
 
@@ -143,6 +166,12 @@ const HostSpec&
 Topology::GetHost(NodeId host) const
 {
     return m_nodes.at(host).spec;
+}
+
+double
+Topology::GetInternalRate(NodeId host) const
+{
+    return GetHost(host).internalRate.value_or(std::max(600e9, m_nodes[host].rate));
 }
 
 const std::string&

@@ -8,6 +8,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -34,8 +35,9 @@ struct Resources
 struct HostSpec
 {
     Resources capacity{1, 64, uint64_t{256} << 30};
-    /// Bits a second between two tasks on the host, for each pair and direction.
-    double internalRate = 600e9;
+    /// Bits a second at which a task sends to the host's other tasks, and receives from them. See
+    /// Topology::GetInternalRate for the default.
+    std::optional<double> internalRate{};
 };
 
 struct LinkSpec
@@ -47,6 +49,7 @@ struct LinkSpec
     Time delay;
     /// The chance that a packet is lost.
     double loss;
+    bool isUp = true;
 };
 
 /// The graph of hosts, switches and links. A plain value: it creates nothing in ns-3.
@@ -63,6 +66,8 @@ class Topology
     NodeId AddNvSwitch();
     /// Adds both directions and returns the one from @p a to @p b.
     LinkId AddLink(NodeId a, NodeId b, BitRate rate, Time delay, double loss = 0);
+    /// Changes both directions, as a fault does.
+    void SetLinkState(LinkId link, double rate, bool isUp);
     /// Equips every host alike.
     void SetHosts(const HostSpec& spec);
     void SetHost(NodeId host, const HostSpec& spec);
@@ -74,6 +79,8 @@ class Topology
     void RequireHost(NodeId node, const std::string& key) const;
     const std::vector<NodeId>& GetHosts() const;
     const HostSpec& GetHost(NodeId host) const;
+    /// HostSpec::internalRate, or else 600 Gb/s or what its NICs were built for, whichever is more.
+    double GetInternalRate(NodeId host) const;
     const std::string& GetName(NodeId node) const;
     /// By its name, such as "leaf0" or "host3", or by its number. Throws Error with a suggestion.
     NodeId FindNode(const std::string& name) const;
@@ -92,6 +99,8 @@ class Topology
         HostSpec spec;
         std::vector<LinkId> links;
         bool isNvSwitch = false;
+        /// Of its links together, as they were built.
+        double rate = 0;
     };
 
     NodeId Add(Vertex vertex);
@@ -106,6 +115,7 @@ namespace detail
 
 /// Throws Error, for the setting @p key, unless a link could have this rate.
 void CheckRate(double rate, const std::string& key);
+void CheckHostSpec(const HostSpec& spec);
 
 } // namespace detail
 } // namespace ns3::dml

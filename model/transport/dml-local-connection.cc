@@ -5,12 +5,20 @@
 #include "ns3/dml-compat.h"
 #include "ns3/simulator.h"
 
+#include <algorithm>
+
 namespace ns3::dml::detail
 {
 
-LocalConnection::LocalConnection(ConnectionSpec spec, uint32_t classes, double rate)
+LocalConnection::LocalConnection(ConnectionSpec spec,
+                                 uint32_t classes,
+                                 double rate,
+                                 Ptr<InternalPort> sender,
+                                 Ptr<InternalPort> receiver)
     : Connection(std::move(spec), classes),
-      m_rate(rate)
+      m_rate(rate),
+      m_sender(sender),
+      m_receiver(receiver)
 {
 }
 
@@ -19,8 +27,10 @@ LocalConnection::DoSend(uint64_t bytes, Callback onDelivered, Callback onAcknowl
 {
     const Ticks now = Simulator::Now().GetTimeStep();
     GetIdealTime(bytes); // Throws if the transfer would outlast the clock.
-    m_busy.Extend(now, static_cast<double>(bytes) * 8 * TicksPerSecond() / m_rate);
-    ScheduleAction(TimeStep(m_busy.Get() - now),
+    const double ticks = static_cast<double>(bytes) * 8 * TicksPerSecond() / m_rate;
+    m_sender->sending.Extend(now, ticks);
+    m_receiver->receiving.Extend(now, ticks);
+    ScheduleAction(TimeStep(std::max(m_sender->sending.Get(), m_receiver->receiving.Get()) - now),
                    [self = Ptr<Connection>(this),
                     delivered = std::move(onDelivered),
                     acknowledged = std::move(onAcknowledged)] {

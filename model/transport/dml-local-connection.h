@@ -10,11 +10,23 @@
 namespace ns3::dml::detail
 {
 
-/// Between two tasks on one host: timed by the internal rate, with no packets, classes or sharing.
+/// A task's link to the others on its host, which all its transfers share in turn.
+struct InternalPort : SimpleRefCount<InternalPort>
+{
+    BusyUntil sending;
+    BusyUntil receiving;
+};
+
+/// Between two tasks on one host, with no packets or classes. A message has arrived once both ports
+/// have had the time for it.
 class LocalConnection : public Connection
 {
   public:
-    LocalConnection(ConnectionSpec spec, uint32_t classes, double rate);
+    LocalConnection(ConnectionSpec spec,
+                    uint32_t classes,
+                    double rate,
+                    Ptr<InternalPort> sender,
+                    Ptr<InternalPort> receiver);
 
     LinkShares GetLinks() const override;
     uint64_t GetBytesSent() const override;
@@ -27,7 +39,8 @@ class LocalConnection : public Connection
     void DoClose() override;
 
     double m_rate;
-    BusyUntil m_busy;
+    Ptr<InternalPort> m_sender;
+    Ptr<InternalPort> m_receiver;
 };
 
 } // namespace ns3::dml::detail

@@ -31,7 +31,17 @@ class Pacer
     void NoteSent(Ticks now, uint32_t wireBytes)
     {
         m_lastBytes = wireBytes;
-        m_busy.Extend(now - m_credit, wireBytes * m_ticksPerByte);
+        // A sender under a limit makes up for longer waits, or limits that add up to the NIC's rate
+        // would not fill it.
+        constexpr Ticks TURNS = 32;
+        const Ticks due = m_limit < m_rate ? std::max(now - TURNS * m_credit, m_resumed) : now;
+        m_busy.Extend(due - m_credit, wireBytes * m_ticksPerByte);
+    }
+
+    /// It has something to send again.
+    void NoteResumed(Ticks now)
+    {
+        m_resumed = now;
     }
 
     void SetRate(double rate)
@@ -60,6 +70,7 @@ class Pacer
     double m_ticksPerByte;
     /// A packet that waited this long for the NIC does not put off the next one.
     Ticks m_credit;
+    Ticks m_resumed = 0;
     uint32_t m_lastBytes = 0;
     double m_rate;
     double m_limit = std::numeric_limits<double>::infinity();

@@ -2,8 +2,13 @@
 
 #include "dml-pair-route.h"
 
+#include "dml-path-timing.h"
+
+#include "ns3/dml-adaptive-routing.h"
 #include "ns3/dml-error.h"
 #include "ns3/dml-forwarding.h"
+
+#include <algorithm>
 
 namespace ns3::dml::detail
 {
@@ -15,17 +20,15 @@ PairRoute::PairRoute(Fabric& fabric,
                      bool isBalanced)
     : m_isBalanced(isBalanced),
       m_fabric(fabric),
-      m_source(source),
-      m_destination(destination),
       m_flow(flow),
-      m_nominalPath(fabric.GetNominalRouter().GetPath(source, destination, flow))
+      m_nominalPath(flow.nics ? fabric.GetNominalRouter().GetPath(*flow.nics, flow.hash) : Path())
 {
     if (m_nominalPath.empty())
     {
         throw Error(Concat("no route leads from host ", source, " to host ", destination));
     }
     Follow(m_nominalPath);
-    if (fabric.HasRerouted())
+    if (fabric.HasHadFaults())
     {
         Update();
     }
@@ -34,8 +37,10 @@ PairRoute::PairRoute(Fabric& fabric,
 Path
 PairRoute::FindPath(uint32_t route) const
 {
-    const FlowKey flow{route == 0 ? m_flow.hash : HashPair(m_flow.hash, route), m_flow.nic};
-    return m_fabric.GetForwarding().GetRouter().GetPath(m_source, m_destination, flow);
+    Router& router = m_fabric.GetForwarding().GetRouter();
+    const std::optional<NicPair> nics = router.FindWorkingNics(m_flow);
+    return nics ? router.GetPath(*nics, route == 0 ? m_flow.hash : HashPair(m_flow.hash, route))
+                : Path();
 }
 
 void
@@ -77,19 +82,25 @@ PairRoute::GetNominalPath() const
     return m_nominalPath;
 }
 
-LinkShares
-PairRoute::Spread() const
+Path
+PairRoute::GetIdealPath() const
 {
-    Router& router = m_fabric.GetForwarding().GetRouter();
-    LinkShares shares;
-    for (const auto& [link, share] : router.Spread(m_path.front(), m_destination))
+    const auto isAsBuilt = [this](LinkId id) {
+        const LinkSpec& link = m_fabric.GetTopologyNow().GetLinks()[id];
+        return link.isUp && link.rate == m_fabric.GetTopology().GetLinks()[id].rate;
+    };
+    if (std::all_of(m_nominalPath.begin(), m_nominalPath.end(), isAsBuilt))
     {
-        const LinkSpec& spec = m_fabric.GetTopology().GetLinks()[link];
-        const bool isLastHop = spec.to == m_destination && spec.from != m_source;
-        shares[isLastHop ? router.GetPath(spec.from, m_destination, m_flow).front() : link] +=
-            share;
+        return m_nominalPath;
     }
-    return shares;
+    const std::optional<NicPair> nics = m_fabric.GetRouterNow().FindWorkingNics(m_flow);
+    return nics ? m_fabric.GetRouterNow().GetWidestPath(*nics) : m_nominalPath;
+}
+
+Time
+PairRoute::GetIdealTime(uint64_t bytes, const NetworkConfig& framing) const
+{
+    return GetLoneTransferTime(m_fabric.GetTopologyNow(), GetIdealPath(), bytes, framing);
 }
 
 LinkShares
@@ -103,7 +114,11 @@ PairRoute::GetLinks(uint32_t route) const
 {
     if (m_isBalanced && !m_isCut)
     {
-        return Spread();
+        Forwarding& forwarding = m_fabric.GetForwarding();
+        // Ports whose queues drain alike get traffic in proportion to their rates.
+        const bool isByRate = forwarding.GetBalancer() == AdaptiveRouting::GetTypeId();
+        return forwarding.GetRouter().Spread(GetNics(),
+                                             isByRate ? &m_fabric.GetTopologyNow() : nullptr);
     }
     LinkShares shares;
     for (const LinkId link : route == m_route || m_isCut ? m_path : FindPath(route))

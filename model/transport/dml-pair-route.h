@@ -11,7 +11,7 @@
 namespace ns3::dml::detail
 {
 
-/// One direction of a queue pair: its NIC and its ECMP path, which change when links fail or
+/// One direction of a queue pair: its NICs and its ECMP path, which change when links fail or
 /// recover.
 class PairRoute
 {
@@ -35,6 +35,16 @@ class PairRoute
         return *m_nic;
     }
 
+    uint64_t GetHash() const
+    {
+        return m_flow.hash;
+    }
+
+    NicPair GetNics() const
+    {
+        return {m_path.front(), Topology::Reverse(m_path.back())};
+    }
+
     /// For Frame::route.
     Port* const* GetSwitchPorts() const
     {
@@ -49,22 +59,22 @@ class PairRoute
 
     /// With every link up.
     const Path& GetNominalPath() const;
+    /// The nominal path, unless a fault has touched it: then the fastest one that is left.
+    Path GetIdealPath() const;
+    /// Connection::GetIdealTime, on that path.
+    Time GetIdealTime(uint64_t bytes, const NetworkConfig& framing) const;
     LinkShares GetLinks() const;
     LinkShares GetLinks(uint32_t route) const;
 
   private:
     Path FindPath(uint32_t route) const;
     void Follow(Path path);
-    /// Evenly over all shortest paths, but into the destination by the flow's own NIC.
-    LinkShares Spread() const;
 
     HostPort* m_nic = nullptr;
     Port* const* m_switchPorts = nullptr;
     bool m_isCut = false;
     bool m_isBalanced;
     Fabric& m_fabric;
-    NodeId m_source;
-    NodeId m_destination;
     FlowKey m_flow;
     uint32_t m_route = 0;
     Path m_nominalPath;

@@ -85,6 +85,7 @@ QueuePair::Reroute()
     m_back.Update();
     if (m_forward.Update())
     {
+        nics = m_forward.GetNics();
         m_startsRun = true;
         m_lastDetour = m_fabric.lane.Now();
     }

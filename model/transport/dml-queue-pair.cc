@@ -58,10 +58,8 @@ QueuePair::QueuePair(const ConnectionSpec& spec,
 {
     dataSource = spec.source;
     dataDestination = spec.destination;
-    const FlowKey key =
-        commons->fabric->GetFlowKey(spec.source, spec.destination, spec.label, spec.stripe);
-    flowHash = key.hash;
-    flowNic = key.nic;
+    flowHash = m_forward.GetHash();
+    nics = m_forward.GetNics();
     m_control->Attach(*this, m_pathInfo);
     ecn = m_control->GetEcnProfile();
     (*m_commons->rateTrace)(GetSpec(), m_control->GetRate());
@@ -75,6 +73,10 @@ QueuePair::DoSend(uint64_t bytes, Callback onDelivered, Callback onAcknowledged)
                     m_fabric.config.payload,
                     std::move(onDelivered),
                     std::move(onAcknowledged));
+    if (m_next + bytes == GetBytesQueued())
+    {
+        m_pacer.NoteResumed(now);
+    }
     m_controlTimers.NoteActivity();
     if (m_idleSince != NEVER)
     {
@@ -380,10 +382,7 @@ QueuePair::GetBytesSent() const
 Time
 QueuePair::GetIdealTime(uint64_t bytes) const
 {
-    return GetLoneTransferTime(m_commons->fabric->GetTopology(),
-                               m_forward.GetNominalPath(),
-                               bytes,
-                               m_fabric.config);
+    return m_forward.GetIdealTime(bytes, m_fabric.config);
 }
 
 bool

@@ -3,7 +3,6 @@
 #include "dml-rdma-transport.h"
 
 #include "dml-queue-pair.h"
-#include "dml-striped-connection.h"
 
 #include "ns3/dml-error.h"
 #include "ns3/dml-pause-cycle.h"
@@ -39,7 +38,8 @@ RdmaTransport::GetTypeId()
 }
 
 RdmaTransport::RdmaTransport(const Ptr<Fabric>& fabric)
-    : m_commons(Create<detail::QueuePairCommons>())
+    : Transport(fabric),
+      m_commons(Create<detail::QueuePairCommons>())
 {
     m_commons->fabric = fabric;
     ResolveControl("");
@@ -55,10 +55,6 @@ RdmaTransport::~RdmaTransport() = default;
 void
 RdmaTransport::DoDispose()
 {
-    for (const Ptr<Connection>& striped : std::exchange(m_striped, {}))
-    {
-        striped->Close();
-    }
     for (const Ptr<detail::QueuePair>& pair : m_pairs)
     {
         pair->Close();
@@ -79,30 +75,15 @@ RdmaTransport::ResolveControl(const std::string& name) const
 Ptr<Connection>
 RdmaTransport::ConnectHosts(const ConnectionSpec& spec)
 {
-    Fabric& fabric = *m_commons->fabric;
-    const NetworkConfig& config = fabric.GetConfig();
+    const NetworkConfig& config = m_commons->fabric->GetConfig();
     const TypeId control = ResolveControl(spec.congestionControl);
     m_commons->retransmit = {m_leastTimeout.GetTimeStep(), m_retryLimit, config.pfc};
     ForgetClosedPairs();
 
-    const bool stripes = config.stripe && GetTopology().GetLinksFrom(spec.source).size() > 1;
-    const size_t nics =
-        stripes ? fabric.GetNominalRouter().GetNextLinks(spec.source, spec.destination).size() : 1;
-    std::vector<Ptr<Connection>> pairs;
-    for (ConnectionSpec part = spec; pairs.size() < std::max<size_t>(nics, 1); ++part.stripe)
-    {
-        m_pairs.push_back(
-            Create<detail::QueuePair>(part,
-                                      m_commons,
-                                      detail::Instantiate<CongestionControl>(control)));
-        pairs.emplace_back(m_pairs.back());
-    }
-    if (pairs.size() == 1)
-    {
-        return pairs.front();
-    }
-    return m_striped.emplace_back(
-        Create<detail::StripedConnection>(spec, config.classes, pairs, config.payload));
+    return m_pairs.emplace_back(
+        Create<detail::QueuePair>(spec,
+                                  m_commons,
+                                  detail::Instantiate<CongestionControl>(control)));
 }
 
 void
@@ -127,11 +108,6 @@ RdmaTransport::ForgetClosedPairs()
             return pair->IsClosed() && !pair->HasFramesInFlight();
         };
         m_pairs.erase(std::remove_if(m_pairs.begin(), m_pairs.end(), isGone), m_pairs.end());
-        m_striped.erase(
-            std::remove_if(m_striped.begin(),
-                           m_striped.end(),
-                           [](const Ptr<Connection>& striped) { return striped->IsClosed(); }),
-            m_striped.end());
         m_pairsAfterSweep = m_pairs.size();
     }
 }

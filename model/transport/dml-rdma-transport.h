@@ -41,7 +41,6 @@ class RdmaTransport : public Transport
 
     Ptr<detail::QueuePairCommons> m_commons;
     std::vector<Ptr<detail::QueuePair>> m_pairs;
-    std::vector<Ptr<Connection>> m_striped;
     size_t m_pairsAfterSweep = 0;
     Time m_leastTimeout;
     uint32_t m_retryLimit = 0;

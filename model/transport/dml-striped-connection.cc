@@ -2,108 +2,198 @@
 
 #include "dml-striped-connection.h"
 
+#include "ns3/dml-forwarding.h"
+
 #include <algorithm>
+#include <cmath>
+#include <set>
 
 namespace ns3::dml::detail
 {
 
-StripedConnection::StripedConnection(ConnectionSpec spec,
-                                     uint32_t classes,
-                                     std::vector<Ptr<Connection>> stripes,
-                                     uint64_t leastStripe)
-    : Connection(std::move(spec), classes),
-      m_stripes(std::move(stripes)),
-      m_leastStripe(leastStripe)
+StripedConnection::StripedConnection(const ConnectionSpec& spec,
+                                     const Ptr<Fabric>& fabric,
+                                     const std::vector<Ptr<Connection>>& stripes,
+                                     bool canPace)
+    : Connection(spec, fabric->GetConfig().classes),
+      m_fabric(fabric),
+      m_canPace(canPace)
 {
+    const std::vector<Stripe> built =
+        fabric->GetNominalRouter().PairNics(spec.source, spec.destination);
+    for (uint32_t i = 0; i < stripes.size(); ++i)
+    {
+        const FlowKey key = fabric->GetFlowKey(spec.source, spec.destination, spec.label, i);
+        const auto own = std::find_if(built.begin(), built.end(), [&](const Stripe& stripe) {
+            return key.nics && stripe.nics.source == key.nics->source &&
+                   stripe.nics.destination == key.nics->destination;
+        });
+        m_lanes.push_back({stripes[i], key, own->rate});
+    }
+    FollowLinks();
 }
 
-size_t
-StripedConnection::CountParts(uint64_t bytes) const
+void
+StripedConnection::FollowLinks()
 {
-    return std::clamp<uint64_t>(bytes / m_leastStripe, 1, m_stripes.size());
+    std::vector<Stripe> stripes;
+    for (const Lane& lane : m_lanes)
+    {
+        const auto nics = m_fabric->GetForwarding().GetRouter().FindWorkingNics(lane.key);
+        stripes.push_back({nics.value_or(lane.key.nics.value_or(NicPair())), lane.builtRate});
+    }
+    m_fabric->GetRouterNow().Fit(stripes);
+
+    // With no way left, messages wait where they will be needed after a recovery.
+    const bool isCut = SumRates(stripes) == 0;
+    std::set<LinkId> nics;
+    std::set<std::pair<LinkId, LinkId>> pairs;
+    for (size_t i = 0; i < m_lanes.size(); ++i)
+    {
+        m_lanes[i].rate = isCut ? m_lanes[i].builtRate : stripes[i].rate;
+        m_lanes[i].load = 0;
+        nics.insert({stripes[i].nics.source, stripes[i].nics.destination});
+        pairs.emplace(stripes[i].nics.source, stripes[i].nics.destination);
+    }
+    m_needsPacing = nics.size() < 2 * pairs.size();
+    m_sharesNic = nics.size() < 2 * m_lanes.size();
+    SetPaces();
+}
+
+void
+StripedConnection::SetPaces()
+{
+    const double built = Sum(&Lane::builtRate);
+    for (Lane& lane : m_lanes)
+    {
+        const double limit = m_limit * (lane.builtRate / built);
+        lane.pace = std::min(lane.rate, limit);
+        const bool isPaced = m_needsPacing && m_canPace && lane.rate > 0;
+        lane.connection->SetRateLimit(std::max(1.0, isPaced ? lane.pace : limit));
+    }
+}
+
+double
+StripedConnection::Sum(double Lane::*speed) const
+{
+    double sum = 0;
+    for (const Lane& lane : m_lanes)
+    {
+        sum += lane.*speed;
+    }
+    return sum;
+}
+
+std::vector<StripedConnection::Part>
+StripedConnection::Cut(uint64_t bytes, double Lane::*speed, bool countsLoad) const
+{
+    const uint32_t payload = m_fabric->GetConfig().payload;
+    std::vector<std::pair<double, size_t>> order;
+    for (size_t i = 0; i < m_lanes.size(); ++i)
+    {
+        if (const Lane& lane = m_lanes[i]; lane.*speed > 0)
+        {
+            order.emplace_back((countsLoad ? lane.load : 0) + payload / lane.*speed, i);
+        }
+    }
+    std::sort(order.begin(), order.end());
+    order.resize(std::clamp<uint64_t>(bytes / payload, 1, order.size()));
+
+    double speedLeft = 0;
+    for (const auto& [end, i] : order)
+    {
+        speedLeft += m_lanes[i].*speed;
+    }
+    std::vector<Part> parts;
+    for (const auto& [end, i] : order)
+    {
+        const double share = static_cast<double>(bytes) * (m_lanes[i].*speed / speedLeft);
+        const uint64_t part =
+            i == order.back().second ? bytes : std::min(bytes, static_cast<uint64_t>(share + 0.5));
+        if (part > 0)
+        {
+            parts.emplace_back(i, part);
+        }
+        bytes -= part;
+        speedLeft -= m_lanes[i].*speed;
+    }
+    return parts;
 }
 
 void
 StripedConnection::DoSend(uint64_t bytes, Callback onDelivered, Callback onAcknowledged)
 {
-    const size_t parts = CountParts(bytes);
-    const Callback delivered = Expect(m_deliveries, parts, std::move(onDelivered));
+    const std::vector<Part> parts = Cut(bytes, &Lane::pace, true);
+    const Callback delivered = Expect(m_deliveries, parts.size(), std::move(onDelivered));
     const Callback acknowledged =
-        onAcknowledged ? Expect(m_acknowledgements, parts, std::move(onAcknowledged)) : nullptr;
-    for (size_t part = 0; part < parts; ++part)
+        onAcknowledged ? Expect(m_acknowledgements, parts.size(), std::move(onAcknowledged))
+                       : nullptr;
+    for (const auto& [i, part] : parts)
     {
-        m_stripes[m_nextStripe++ % m_stripes.size()]->Send(GetEvenShare(bytes, parts, part),
-                                                           delivered,
-                                                           acknowledged);
+        m_lanes[i].load += static_cast<double>(part) / m_lanes[i].pace;
+        m_lanes[i].connection->Send(part, delivered, acknowledged);
     }
 }
 
 Connection::Callback
 StripedConnection::Expect(Tally& tally, size_t parts, Callback callback)
 {
-    const uint64_t message = tally.firstMessage + tally.partsLeft.size();
-    tally.partsLeft.emplace_back(parts, std::move(callback));
-    return [self = Ptr<StripedConnection>(this), &tally, message] { self->Report(tally, message); };
-}
-
-void
-StripedConnection::Report(Tally& tally, uint64_t message)
-{
-    --tally.partsLeft[message - tally.firstMessage].first;
-    while (!tally.partsLeft.empty() && tally.partsLeft.front().first == 0)
-    {
-        const Callback callback = std::move(tally.partsLeft.front().second);
-        tally.partsLeft.pop_front();
-        ++tally.firstMessage;
-        if (callback)
+    size_t& partsLeft = tally.emplace_back(parts, std::move(callback)).first;
+    return [self = Ptr<StripedConnection>(this), &tally, &partsLeft] {
+        --partsLeft;
+        while (!tally.empty() && tally.front().first == 0)
         {
-            callback();
+            const Callback done = std::move(tally.front().second);
+            tally.pop_front();
+            if (done)
+            {
+                done();
+            }
         }
-    }
+    };
 }
 
 void
 StripedConnection::DoSetClass(uint32_t trafficClass)
 {
-    for (const Ptr<Connection>& stripe : m_stripes)
+    for (const Lane& lane : m_lanes)
     {
-        stripe->SetClass(trafficClass);
+        lane.connection->SetClass(trafficClass);
     }
 }
 
 void
 StripedConnection::DoSetRateLimit(double bitsPerSecond)
 {
-    for (const Ptr<Connection>& stripe : m_stripes)
-    {
-        stripe->SetRateLimit(std::max(1.0, bitsPerSecond / static_cast<double>(m_stripes.size())));
-    }
+    m_limit = bitsPerSecond;
+    SetPaces();
 }
 
 void
 StripedConnection::DoBeginIteration(uint64_t iteration, uint64_t bytes)
 {
-    for (const Ptr<Connection>& stripe : m_stripes)
+    const double bytesPerPace = static_cast<double>(bytes) / Sum(&Lane::pace);
+    for (const Lane& lane : m_lanes)
     {
-        stripe->BeginIteration(iteration, bytes / m_stripes.size());
+        lane.connection->BeginIteration(iteration, std::llround(bytesPerPace * lane.pace));
     }
 }
 
 void
 StripedConnection::DoSetWeight(double weight)
 {
-    for (const Ptr<Connection>& stripe : m_stripes)
+    for (const Lane& lane : m_lanes)
     {
-        stripe->SetWeight(weight);
+        lane.connection->SetWeight(weight);
     }
 }
 
 void
 StripedConnection::SetRoute(uint32_t route)
 {
-    for (const Ptr<Connection>& stripe : m_stripes)
+    for (const Lane& lane : m_lanes)
     {
-        stripe->SetRoute(route);
+        lane.connection->SetRoute(route);
     }
 }
 
@@ -117,25 +207,25 @@ void
 StripedConnection::DoWatchSent()
 {
     // The sum cannot get there before one stripe has sent its part, or all that it has.
-    const uint64_t part = (GetWatched() - GetBytesSent() - 1) / m_stripes.size() + 1;
-    for (const Ptr<Connection>& stripe : m_stripes)
+    const uint64_t part = (GetWatched() - GetBytesSent() - 1) / m_lanes.size() + 1;
+    for (const Lane& lane : m_lanes)
     {
-        const uint64_t sent = stripe->GetBytesSent();
-        const uint64_t unsent = stripe->GetBytesQueued() - sent;
-        stripe->WatchSent(sent + (unsent > 0 ? std::min(part, unsent) : part),
-                          [this] { EndWatch(); });
+        const uint64_t sent = lane.connection->GetBytesSent();
+        const uint64_t unsent = lane.connection->GetBytesQueued() - sent;
+        lane.connection->WatchSent(sent + (unsent > 0 ? std::min(part, unsent) : part),
+                                   [this] { EndWatch(); });
     }
 }
 
 void
 StripedConnection::DoClose()
 {
-    for (const Ptr<Connection>& stripe : m_stripes)
+    for (const Lane& lane : m_lanes)
     {
-        stripe->Close();
+        lane.connection->Close();
     }
-    m_deliveries.partsLeft.clear();
-    m_acknowledgements.partsLeft.clear();
+    m_deliveries.clear();
+    m_acknowledgements.clear();
 }
 
 LinkShares
@@ -147,12 +237,13 @@ StripedConnection::GetLinks() const
 LinkShares
 StripedConnection::Average(const std::function<LinkShares(const Connection&)>& getLinks) const
 {
+    const double total = Sum(&Lane::rate);
     LinkShares shares;
-    for (const Ptr<Connection>& stripe : m_stripes)
+    for (const Lane& lane : m_lanes)
     {
-        for (const auto& [link, share] : getLinks(*stripe))
+        for (const auto& [link, share] : lane.rate > 0 ? getLinks(*lane.connection) : LinkShares())
         {
-            shares[link] += share / static_cast<double>(m_stripes.size());
+            shares[link] += share * (lane.rate / total);
         }
     }
     return shares;
@@ -167,25 +258,25 @@ StripedConnection::GetAckLinks() const
 void
 StripedConnection::HoldControl(bool isHeld)
 {
-    for (const Ptr<Connection>& stripe : m_stripes)
+    for (const Lane& lane : m_lanes)
     {
-        stripe->HoldControl(isHeld);
+        lane.connection->HoldControl(isHeld);
     }
 }
 
 bool
 StripedConnection::AllowsReuse() const
 {
-    return m_stripes.front()->AllowsReuse();
+    return m_lanes.front().connection->AllowsReuse();
 }
 
 uint64_t
 StripedConnection::GetBytesSent() const
 {
     uint64_t bytes = 0;
-    for (const Ptr<Connection>& stripe : m_stripes)
+    for (const Lane& lane : m_lanes)
     {
-        bytes += stripe->GetBytesSent();
+        bytes += lane.connection->GetBytesSent();
     }
     return bytes;
 }
@@ -193,12 +284,20 @@ StripedConnection::GetBytesSent() const
 Time
 StripedConnection::GetIdealTime(uint64_t bytes) const
 {
+    const NetworkConfig& config = m_fabric->GetConfig();
+    const double wireBitsPerByte = 8.0 * (config.payload + config.overhead) / config.payload;
     Time slowest;
-    const size_t parts = CountParts(bytes);
-    for (size_t part = 0; part < parts; ++part)
+    for (const auto& [i, part] : Cut(bytes, &Lane::rate, false))
     {
-        slowest =
-            std::max(slowest, m_stripes[part]->GetIdealTime(GetEvenShare(bytes, parts, part)));
+        const Lane& lane = m_lanes[i];
+        slowest = std::max(slowest, lane.connection->GetIdealTime(part));
+        if (m_sharesNic && part > config.payload)
+        {
+            const double bits = wireBitsPerByte * static_cast<double>(part - config.payload);
+            slowest = std::max(slowest,
+                               lane.connection->GetIdealTime(config.payload) +
+                                   RoundToTime(bits / lane.rate));
+        }
     }
     return slowest;
 }

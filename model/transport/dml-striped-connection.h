@@ -5,20 +5,26 @@
 
 #include "dml-connection.h"
 
-#include <deque>
+#include "ns3/dml-fabric.h"
+
+#include <list>
 
 namespace ns3::dml::detail
 {
 
-/// Cuts each message evenly over several connections, one for each of the sender's NICs.
+/// Cuts each message over several connections, one for each pair of NICs, by their present rates.
 class StripedConnection : public Connection
 {
   public:
-    /// @param leastStripe A message is not cut into parts smaller than this.
-    StripedConnection(ConnectionSpec spec,
-                      uint32_t classes,
-                      std::vector<Ptr<Connection>> stripes,
-                      uint64_t leastStripe);
+    /// @param stripes One for each of Router::PairNics, by ConnectionSpec::stripe.
+    /// @param canPace Whether they obey a rate limit.
+    StripedConnection(const ConnectionSpec& spec,
+                      const Ptr<Fabric>& fabric,
+                      const std::vector<Ptr<Connection>>& stripes,
+                      bool canPace);
+
+    /// A link or the routes have changed. What a stripe has been given stays with it.
+    void FollowLinks();
 
     void SetRoute(uint32_t route) override;
     LinkShares GetLinks() const override;
@@ -30,12 +36,23 @@ class StripedConnection : public Connection
     Time GetIdealTime(uint64_t bytes) const override;
 
   private:
-    /// Runs callbacks in the order of their messages, each once all parts have reported.
-    struct Tally
+    struct Lane
     {
-        std::deque<std::pair<size_t, Callback>> partsLeft;
-        uint64_t firstMessage = 0;
+        Ptr<Connection> connection;
+        FlowKey key;
+        /// Its Stripe::rate in the network as it was built, and now.
+        double builtRate = 0;
+        double rate = 0;
+        /// The lesser of that and its share of the rate limit. Messages are cut by it.
+        double pace = 0;
+        /// The bytes that it has been given, over its pace.
+        double load = 0;
     };
+
+    /// A lane's position, and its bytes of a message.
+    using Part = std::pair<size_t, uint64_t>;
+    /// The parts that each message still waits for, and its callback, in the messages' order.
+    using Tally = std::list<std::pair<size_t, Callback>>;
 
     void DoSend(uint64_t bytes, Callback onDelivered, Callback onAcknowledged) override;
     void DoSetClass(uint32_t trafficClass) override;
@@ -45,15 +62,21 @@ class StripedConnection : public Connection
     void DoWatchSent() override;
     void DoClose() override;
 
+    void SetPaces();
+    double Sum(double Lane::*speed) const;
     LinkShares Average(const std::function<LinkShares(const Connection&)>& getLinks) const;
-    size_t CountParts(uint64_t bytes) const;
+    /// By @p speed, over the lanes that would end a packet first, with about a packet or more each.
+    std::vector<Part> Cut(uint64_t bytes, double Lane::*speed, bool countsLoad) const;
     /// Enters a message, and returns what each of its parts is to call.
     Callback Expect(Tally& tally, size_t parts, Callback callback);
-    void Report(Tally& tally, uint64_t message);
 
-    std::vector<Ptr<Connection>> m_stripes;
-    uint64_t m_leastStripe;
-    size_t m_nextStripe = 0;
+    Ptr<Fabric> m_fabric;
+    std::vector<Lane> m_lanes;
+    double m_limit = std::numeric_limits<double>::infinity();
+    bool m_canPace;
+    bool m_sharesNic = false;
+    /// Stripes that share one end would take equal turns at it, or flood it, unless they are paced.
+    bool m_needsPacing = false;
     Tally m_deliveries;
     Tally m_acknowledgements;
 };

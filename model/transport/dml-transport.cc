@@ -2,9 +2,10 @@
 
 #include "dml-transport.h"
 
-#include "dml-local-connection.h"
-
 #include "ns3/dml-error.h"
+
+#include <algorithm>
+#include <utility>
 
 namespace ns3::dml
 {
@@ -37,9 +38,23 @@ Transport::GetTypeId()
     return tid;
 }
 
+Transport::Transport(const Ptr<Fabric>& fabric)
+{
+    if (fabric)
+    {
+        // First, so that later listeners see the stripes' new shares.
+        fabric->TraceConnectWithoutContext("Fault", MakeCallback(&Transport::FollowFault, this));
+        fabric->TraceConnectWithoutContext("Reroute", MakeCallback(&Transport::FollowLinks, this));
+    }
+}
+
 void
 Transport::DoDispose()
 {
+    for (const Ptr<detail::StripedConnection>& striped : std::exchange(m_striped, {}))
+    {
+        striped->Close();
+    }
     m_isLive = false;
     Object::DoDispose();
 }
@@ -56,6 +71,14 @@ Transport::RequireLive() const
 Ptr<Connection>
 Transport::Connect(ConnectionSpec spec)
 {
+    return Connect(std::move(spec), Create<detail::InternalPort>(), Create<detail::InternalPort>());
+}
+
+Ptr<Connection>
+Transport::Connect(ConnectionSpec spec,
+                   const Ptr<detail::InternalPort>& sender,
+                   const Ptr<detail::InternalPort>& receiver)
+{
     RequireLive();
     GetTopology().RequireHost(spec.source, "src");
     GetTopology().RequireHost(spec.destination, "dst");
@@ -63,18 +86,74 @@ Transport::Connect(ConnectionSpec spec)
     Ptr<Connection> connection;
     if (spec.source == spec.destination)
     {
-        connection =
-            Create<detail::LocalConnection>(spec,
-                                            GetClassCount(),
-                                            GetTopology().GetHost(spec.source).internalRate);
+        connection = Create<detail::LocalConnection>(spec,
+                                                     GetClassCount(),
+                                                     GetTopology().GetInternalRate(spec.source),
+                                                     sender,
+                                                     receiver);
     }
     else
     {
-        connection = ConnectHosts(spec);
+        connection = ConnectStripes(spec);
     }
     connection->m_messageTrace = &m_messageTrace;
     m_connectTrace(connection);
     return connection;
+}
+
+Ptr<Connection>
+Transport::ConnectStripes(const ConnectionSpec& spec)
+{
+    const Ptr<Fabric> fabric = GetFabric();
+    const size_t count =
+        fabric && fabric->GetConfig().stripe
+            ? fabric->GetNominalRouter().PairNics(spec.source, spec.destination).size()
+            : 1;
+    if (count <= 1)
+    {
+        return ConnectHosts(spec);
+    }
+    // Only each time that their number has doubled, so that connecting takes constant time.
+    if (m_striped.size() > 2 * m_stripedAfterSweep)
+    {
+        const auto isClosed = [](const auto& striped) { return striped->IsClosed(); };
+        m_striped.erase(std::remove_if(m_striped.begin(), m_striped.end(), isClosed),
+                        m_striped.end());
+        m_stripedAfterSweep = m_striped.size();
+    }
+    std::vector<Ptr<Connection>> stripes;
+    for (ConnectionSpec part = spec; part.stripe < count; ++part.stripe)
+    {
+        stripes.push_back(ConnectHosts(part));
+    }
+    const bool canPace = fabric->GetConfig().transport != "tcp";
+    return m_striped.emplace_back(
+        Create<detail::StripedConnection>(spec, fabric, stripes, canPace));
+}
+
+void
+Transport::FollowFault(const LinkFault& /*fault*/)
+{
+    FollowLinks();
+}
+
+void
+Transport::FollowLinks()
+{
+    for (const Ptr<detail::StripedConnection>& striped : m_striped)
+    {
+        if (!striped->IsClosed())
+        {
+            striped->FollowLinks();
+        }
+    }
+}
+
+const Topology&
+Transport::GetTopologyNow() const
+{
+    const Ptr<Fabric> fabric = GetFabric();
+    return fabric ? fabric->GetTopologyNow() : GetTopology();
 }
 
 NodeId

@@ -4,6 +4,8 @@
 #define DML_TRANSPORT_H
 
 #include "dml-connection.h"
+#include "dml-local-connection.h"
+#include "dml-striped-connection.h"
 
 #include "ns3/dml-fabric.h"
 #include "ns3/node.h"
@@ -34,6 +36,10 @@ class Transport : public Object
 
     /// The connection works until it is closed, whether or not the caller keeps it.
     Ptr<Connection> Connect(ConnectionSpec spec);
+    /// Within a host, it shares these two with the tasks' other connections.
+    Ptr<Connection> Connect(ConnectionSpec spec,
+                            const Ptr<detail::InternalPort>& sender,
+                            const Ptr<detail::InternalPort>& receiver);
 
     /// Throws Error once the simulator has been destroyed.
     void RequireLive() const;
@@ -41,7 +47,10 @@ class Transport : public Object
     /// The host that @p node is. Throws Error if it is none.
     NodeId FindHost(const Ptr<Node>& node) const;
 
+    /// As it was built.
     virtual const Topology& GetTopology() const = 0;
+    /// With each link's present rate and state.
+    const Topology& GetTopologyNow() const;
     /// Null if it runs on another network.
     virtual Ptr<Fabric> GetFabric() const = 0;
     virtual Ptr<Node> GetNode(NodeId host) const = 0;
@@ -52,16 +61,25 @@ class Transport : public Object
     virtual std::string DescribeStall() const = 0;
 
   protected:
+    /// @param fabric As GetFabric().
+    explicit Transport(const Ptr<Fabric>& fabric = nullptr);
+
     void DoDispose() override;
 
     TracedCallback<const ConnectionSpec&, double> m_rateTrace;
     TracedCallback<const ConnectionSpec&, uint64_t> m_windowTrace;
 
   private:
+    /// From one NIC to one NIC, which ConnectionSpec::stripe picks.
     virtual Ptr<Connection> ConnectHosts(const ConnectionSpec& spec) = 0;
+    Ptr<Connection> ConnectStripes(const ConnectionSpec& spec);
+    void FollowFault(const LinkFault& fault);
+    void FollowLinks();
 
     TracedCallback<const MessageRecord&> m_messageTrace;
     TracedCallback<const Ptr<Connection>&> m_connectTrace;
+    std::vector<Ptr<detail::StripedConnection>> m_striped;
+    size_t m_stripedAfterSweep = 0;
     uint64_t m_connectionsMade = 0;
     bool m_isLive = true;
 };

@@ -40,10 +40,10 @@ const double UNDISTURBED = CountWireBits(FAULT_FLOW_BYTES) / 100e9;
 
 TEST(LinkFaults, ASlowLinkHoldsItsRateUntilItRecovers)
 {
-    const Results results =
-        RunWithFaults(Dumbbell().HostsPerSide(1),
-                      Using("none"),
-                      {{1, "switch0", "switch1", true, 20e9}, {6, "switch0", "switch1", true}});
+    const Results results = RunWithFaults(
+        Dumbbell().HostsPerSide(1),
+        Using("none"),
+        {{1, "switch0", "switch1", true, 20e9}, {6, "switch0", "switch1", true, 100e9}});
     EXPECT_THAT(SecondsOf(results.flows[0].finish), IsWithin(0.002, UNDISTURBED + 0.8 * 5e-3));
     EXPECT_EQ(results.GetLinkTotals().drops, 0U);
 }

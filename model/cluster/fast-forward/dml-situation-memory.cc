@@ -130,7 +130,7 @@ IdentifySituation(std::vector<GroupMember*>& members, const Transport& transport
             {
                 return std::nullopt;
             }
-            digest.Add(topology.GetHost(connection->GetSpec().source).internalRate);
+            digest.Add(topology.GetInternalRate(connection->GetSpec().source));
             addLinks(connection->GetLinks());
             addLinks(connection->GetAckLinks());
         }

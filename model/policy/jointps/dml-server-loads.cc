@@ -178,7 +178,7 @@ ServerLoads::Measure(const std::vector<NodeId>& hosts) const
 double
 ServerLoads::GetInternalLoad(NodeId host) const
 {
-    return m_pushes.count(host) != 0 ? 1 / m_view.GetTopology().GetHost(host).internalRate : 0;
+    return m_pushes.count(host) != 0 ? 1 / m_view.GetTopology().GetInternalRate(host) : 0;
 }
 
 } // namespace ns3::dml::detail

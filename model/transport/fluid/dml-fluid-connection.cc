@@ -16,12 +16,14 @@ namespace ns3::dml::detail
 FluidConnection::FluidConnection(const ConnectionSpec& spec,
                                  uint64_t id,
                                  const Ptr<FluidNetwork>& network,
-                                 FluidTotals& past)
+                                 FluidTotals& past,
+                                 Ticks flowletGap)
     : Connection(spec, network->GetFabric().GetConfig().classes),
       FluidFlow(id),
       m_network(network),
       m_config(network->GetFabric().GetConfig()),
       m_past(past),
+      m_flowletGap(flowletGap),
       m_forward(
           network->GetFabric(),
           spec.source,
@@ -34,13 +36,28 @@ FluidConnection::FluidConnection(const ConnectionSpec& spec,
           spec.source,
           network->GetFabric().GetFlowKey(spec.destination, spec.source, spec.label, spec.stripe),
           false),
-      m_links(m_forward.GetLinks()),
+      m_links(FindLinks()),
       m_deliveryTimer(network->GetLane(), m_back.GetNic().context, [this](Ticks now) {
           Deliver(now);
       })
 {
     trafficClass = spec.trafficClass;
     SetLinks(m_links);
+}
+
+LinkShares
+FluidConnection::FindLinks() const
+{
+    if (m_flowletGap == NEVER)
+    {
+        return m_forward.GetLinks();
+    }
+    LinkShares links;
+    for (const LinkId link : m_forward.GetPath())
+    {
+        links[link] = 1;
+    }
+    return links;
 }
 
 bool
@@ -53,6 +70,11 @@ void
 FluidConnection::DoSend(uint64_t bytes, Callback onDelivered, Callback onAcknowledged)
 {
     const bool wasIdle = !HasUnsent();
+    if (wasIdle && m_network->GetLane().Now() - m_lastDeparture >= m_flowletGap)
+    {
+        m_forward.Choose(++m_flowlets);
+        Reroute();
+    }
     if (m_messages.full())
     {
         m_messages.set_capacity(2 * m_messages.size() + 1);
@@ -111,7 +133,7 @@ double
 FluidConnection::MeasureLatency() const
 {
     // What a lone message takes beyond the time that it needs on the slowest link.
-    const Topology& topology = m_network->GetFabric().GetTopology();
+    const Topology& topology = m_network->GetFabric().GetTopologyNow();
     double slowest = std::numeric_limits<double>::infinity();
     for (const LinkId link : m_forward.GetPath())
     {
@@ -127,6 +149,7 @@ FluidConnection::FinishMessage(Ticks now, double fraction)
     m_sent.payload += m_shape.bytes;
     m_sent.packets += m_shape.packets;
     m_sent.acks += m_shape.acks;
+    m_lastDeparture = now;
     NoteBytesSent(m_sent.payload);
     if (!m_shape.latency)
     {
@@ -170,7 +193,7 @@ FluidConnection::ScheduleAcknowledgement(Callback onAcknowledged, Ticks now)
     Ticks arrival = now;
     for (const LinkId id : m_back.GetPath())
     {
-        const LinkSpec& link = m_network->GetFabric().GetTopology().GetLinks()[id];
+        const LinkSpec& link = m_network->GetFabric().GetTopologyNow().GetLinks()[id];
         arrival += link.delay.GetTimeStep() + RoundToTicks(bitTicks / link.rate);
     }
     m_lastAcknowledgement = std::max(m_lastAcknowledgement, arrival);
@@ -233,7 +256,7 @@ FluidConnection::Reroute()
     m_network->Stop(*this);
     m_forward.Update();
     m_back.Update();
-    m_links = m_forward.GetLinks();
+    m_links = FindLinks();
     SetLinks(m_links);
     m_shape.latency.reset();
     if (HasUnsent() && !m_forward.IsCut())
@@ -302,7 +325,7 @@ FluidConnection::GetTracedSpec() const
 LinkShares
 FluidConnection::GetLinks() const
 {
-    return m_links;
+    return m_flowletGap == NEVER ? m_links : m_forward.GetLinks();
 }
 
 LinkShares
@@ -320,10 +343,7 @@ FluidConnection::GetBytesSent() const
 Time
 FluidConnection::GetIdealTime(uint64_t bytes) const
 {
-    return GetLoneTransferTime(m_network->GetFabric().GetTopology(),
-                               m_forward.GetNominalPath(),
-                               bytes,
-                               m_config);
+    return m_forward.GetIdealTime(bytes, m_config);
 }
 
 } // namespace ns3::dml::detail

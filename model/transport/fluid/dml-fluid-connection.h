@@ -27,10 +27,12 @@ class FluidConnection final : public Connection, private FluidFlow
   public:
     /// @param id Unique in @p network.
     /// @param past It gets what went by an old route, and must last until this is closed.
+    /// @param flowletGap A pause after which it takes a new path. NEVER unless it sends flowlets.
     FluidConnection(const ConnectionSpec& spec,
                     uint64_t id,
                     const Ptr<FluidNetwork>& network,
-                    FluidTotals& past);
+                    FluidTotals& past,
+                    Ticks flowletGap);
 
     void SetRoute(uint32_t route) override;
     LinkShares GetLinks() const override;
@@ -86,6 +88,8 @@ class FluidConnection final : public Connection, private FluidFlow
     const Path& GetReturnPath() const override;
     const ConnectionSpec& GetTracedSpec() const override;
 
+    /// Where the data goes now.
+    LinkShares FindLinks() const;
     bool HasUnsent() const;
     /// @return The bits of the first unsent message.
     double BeginMessage();
@@ -105,6 +109,9 @@ class FluidConnection final : public Connection, private FluidFlow
     Shape m_shape;
     Tally m_sent;
     Tally m_sentByOldRoutes;
+    Ticks m_flowletGap;
+    Ticks m_lastDeparture = 0;
+    uint32_t m_flowlets = 0;
     Ticks m_lastArrival = 0;
     Ticks m_lastAcknowledgement = 0;
     PairRoute m_forward;

@@ -4,13 +4,17 @@
 
 #include "dml-fluid-connection.h"
 
+#include "ns3/dml-adaptive-routing.h"
 #include "ns3/dml-error.h"
-#include "ns3/dml-striped-connection.h"
+#include "ns3/dml-flowlet.h"
+#include "ns3/dml-forwarding.h"
+#include "ns3/dml-spray.h"
 #include "ns3/dml-text.h"
 #include "ns3/simulator.h"
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <utility>
 
 namespace ns3::dml
@@ -23,6 +27,16 @@ detail::CheckFluid(const Topology& topology, const NetworkConfig& config)
     {
         throw Error("class_service",
                     "the transport fluid cannot serve classes round-robin; use strict, or rdma");
+    }
+    const std::set<TypeId> modelled{Ecmp::GetTypeId(),
+                                    Spray::GetTypeId(),
+                                    Flowlet::GetTypeId(),
+                                    AdaptiveRouting::GetTypeId()};
+    if (modelled.count(Resolve<LoadBalancer>(config.routing)) == 0)
+    {
+        throw Error("routing",
+                    "fluid cannot model " + Quote(config.routing) +
+                        ", which chooses for each packet; use rdma or tcp");
     }
     for (const LinkSpec& link : topology.GetLinks())
     {
@@ -49,7 +63,8 @@ FluidTransport::GetTypeId()
 }
 
 FluidTransport::FluidTransport(const Ptr<Fabric>& fabric)
-    : m_fabric(fabric),
+    : Transport(fabric),
+      m_fabric(fabric),
       m_network(Create<detail::FluidNetwork>(fabric, m_rateTrace)),
       m_past(std::make_unique<detail::FluidTotals>()),
       m_totals(std::make_unique<detail::FluidTotals>())
@@ -57,9 +72,13 @@ FluidTransport::FluidTransport(const Ptr<Fabric>& fabric)
     detail::CheckFluid(fabric->GetTopology(), fabric->GetConfig());
     WarnOfIgnored(fabric->GetConfig().congestionControl);
     m_past->linkBytes.resize(fabric->GetTopology().GetLinks().size());
-    fabric->TraceConnectWithoutContext(
-        "Fault",
-        MakeCallback(&detail::FluidNetwork::FollowFault, PeekPointer(m_network)));
+    if (fabric->GetForwarding().GetBalancer() == Flowlet::GetTypeId())
+    {
+        TimeValue gap;
+        CreateObject<Flowlet>()->GetAttribute("Gap", gap);
+        m_flowletGap = gap.Get().GetTimeStep();
+    }
+    fabric->TraceConnectWithoutContext("Fault", MakeCallback(&FluidTransport::FollowFault, this));
     fabric->TraceConnectWithoutContext("Reroute", MakeCallback(&FluidTransport::Reroute, this));
     // Pending events point to the network, whether or not the user still holds the transport.
     Simulator::ScheduleDestroy(&FluidTransport::Dispose, Ptr<FluidTransport>(this));
@@ -70,10 +89,6 @@ FluidTransport::~FluidTransport() = default;
 void
 FluidTransport::DoDispose()
 {
-    for (const Ptr<Connection>& striped : std::exchange(m_striped, {}))
-    {
-        striped->Close();
-    }
     for (const Ptr<detail::FluidConnection>& connection : std::exchange(m_connections, {}))
     {
         connection->Close();
@@ -107,27 +122,10 @@ FluidTransport::WarnOfIgnored(const std::string& congestionControl)
 Ptr<Connection>
 FluidTransport::ConnectHosts(const ConnectionSpec& spec)
 {
-    const NetworkConfig& config = m_fabric->GetConfig();
     WarnOfIgnored(spec.congestionControl);
     ForgetClosed();
-
-    const bool stripes = config.stripe && GetTopology().GetLinksFrom(spec.source).size() > 1;
-    const size_t nics =
-        stripes ? m_fabric->GetNominalRouter().GetNextLinks(spec.source, spec.destination).size()
-                : 1;
-    std::vector<Ptr<Connection>> parts;
-    for (ConnectionSpec part = spec; parts.size() < std::max<size_t>(nics, 1); ++part.stripe)
-    {
-        m_connections.push_back(
-            Create<detail::FluidConnection>(part, m_flowsMade++, m_network, *m_past));
-        parts.emplace_back(m_connections.back());
-    }
-    if (parts.size() == 1)
-    {
-        return parts.front();
-    }
-    return m_striped.emplace_back(
-        Create<detail::StripedConnection>(spec, config.classes, parts, config.payload));
+    return m_connections.emplace_back(
+        Create<detail::FluidConnection>(spec, m_flowsMade++, m_network, *m_past, m_flowletGap));
 }
 
 void
@@ -148,8 +146,15 @@ FluidTransport::ForgetClosed()
     const auto isClosed = [](const auto& connection) { return connection->IsClosed(); };
     m_connections.erase(std::remove_if(m_connections.begin(), m_connections.end(), isClosed),
                         m_connections.end());
-    m_striped.erase(std::remove_if(m_striped.begin(), m_striped.end(), isClosed), m_striped.end());
     m_connectionsAfterSweep = m_connections.size();
+}
+
+void
+FluidTransport::FollowFault(const LinkFault& fault)
+{
+    m_network->FollowFault(fault);
+    // Latencies follow the rates, and so do the shares of adaptive routing.
+    Reroute();
 }
 
 void

@@ -43,15 +43,17 @@ class FluidTransport : public Transport
     void DoDispose() override;
     void WarnOfIgnored(const std::string& congestionControl);
     void ForgetClosed();
+    void FollowFault(const LinkFault& fault);
     void Reroute();
     const detail::FluidTotals& GetTotals() const;
 
     Ptr<Fabric> m_fabric;
     Ptr<detail::FluidNetwork> m_network;
     std::vector<Ptr<detail::FluidConnection>> m_connections;
-    std::vector<Ptr<Connection>> m_striped;
     size_t m_connectionsAfterSweep = 0;
     uint64_t m_flowsMade = 0;
+    /// NEVER under any other routing.
+    detail::Ticks m_flowletGap = detail::NEVER;
     bool m_hasWarned = false;
     /// Of forgotten connections and old routes.
     std::unique_ptr<detail::FluidTotals> m_past;

@@ -272,8 +272,10 @@ TcpConnection::GetBytesSent() const
 Time
 TcpConnection::GetIdealTime(uint64_t bytes) const
 {
-    return GetLoneTransferTime(m_commons->network->GetTopology(),
-                               m_route.path,
+    TcpNetwork& network = *m_commons->network;
+    const Ptr<Fabric> fabric = network.GetFabric();
+    return GetLoneTransferTime(fabric ? fabric->GetTopologyNow() : network.GetTopology(),
+                               network.GetIdealPath(GetSpec(), m_route),
                                bytes,
                                m_route.framing);
 }

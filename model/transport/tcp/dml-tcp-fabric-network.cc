@@ -98,16 +98,10 @@ TcpFabricNetwork::IsCut(const ConnectionSpec& spec)
     return Trace(spec).IsCut();
 }
 
-size_t
-TcpFabricNetwork::CountStripes(const ConnectionSpec& spec)
+Path
+TcpFabricNetwork::GetIdealPath(const ConnectionSpec& spec, const TcpRoute& /*route*/)
 {
-    if (!m_fabric->GetConfig().stripe)
-    {
-        return 1;
-    }
-    return std::max<size_t>(
-        m_fabric->GetNominalRouter().GetNextLinks(spec.source, spec.destination).size(),
-        1);
+    return Trace(spec).GetIdealPath();
 }
 
 void

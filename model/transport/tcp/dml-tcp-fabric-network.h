@@ -25,7 +25,7 @@ class TcpFabricNetwork final : public TcpNetwork
     LinkShares GetLinks(const ConnectionSpec& spec) override;
 
     Ptr<Fabric> GetFabric() const override;
-    size_t CountStripes(const ConnectionSpec& spec) override;
+    Path GetIdealPath(const ConnectionSpec& spec, const TcpRoute& route) override;
     bool IsCut(const ConnectionSpec& spec) override;
     void NoteOpen(const ConnectionSpec& spec, TcpPorts ports) override;
     void NoteClass(const ConnectionSpec& spec, TcpPorts ports) override;

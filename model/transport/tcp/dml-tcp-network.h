@@ -47,9 +47,10 @@ class TcpNetwork
         return nullptr;
     }
 
-    virtual size_t CountStripes(const ConnectionSpec& /*spec*/)
+    /// See PairRoute::GetIdealPath.
+    virtual Path GetIdealPath(const ConnectionSpec& /*spec*/, const TcpRoute& route)
     {
-        return 1;
+        return route.path;
     }
 
     virtual bool IsCut(const ConnectionSpec& /*spec*/)

@@ -9,7 +9,6 @@
 #include "ns3/boolean.h"
 #include "ns3/dml-path-timing.h"
 #include "ns3/dml-pause-cycle.h"
-#include "ns3/dml-striped-connection.h"
 #include "ns3/simulator.h"
 #include "ns3/uinteger.h"
 
@@ -69,7 +68,8 @@ TcpTransport::TcpTransport(const Ptr<Fabric>& fabric)
 
 TcpTransport::TcpTransport(std::unique_ptr<detail::TcpNetwork> network,
                            const std::string& congestionControl)
-    : m_algorithm(detail::ResolveTcpAlgorithm(congestionControl.empty() ? DEFAULT_CONGESTION_CONTROL
+    : Transport(network->GetFabric()),
+      m_algorithm(detail::ResolveTcpAlgorithm(congestionControl.empty() ? DEFAULT_CONGESTION_CONTROL
                                                                         : congestionControl)),
       m_commons(Create<detail::TcpCommons>())
 {
@@ -86,10 +86,6 @@ void
 TcpTransport::DoDispose()
 {
     m_commons->isLive = false;
-    for (const Ptr<Connection>& striped : std::exchange(m_striped, {}))
-    {
-        striped->Close();
-    }
     for (const Ptr<detail::TcpConnection>& connection : std::exchange(m_connections, {}))
     {
         connection->Close();
@@ -130,24 +126,11 @@ TcpTransport::ConnectHosts(const ConnectionSpec& spec)
                                  : detail::ResolveTcpAlgorithm(spec.congestionControl);
     ForgetClosedConnections();
 
-    const size_t count = m_commons->network->CountStripes(spec);
-    std::vector<Ptr<Connection>> stripes;
-    uint32_t segmentBytes = 0;
-    for (ConnectionSpec part = spec; stripes.size() < count; ++part.stripe)
-    {
-        const detail::TcpRoute route = m_commons->network->FindRoute(part);
-        segmentBytes = route.framing.payload;
-        const auto connection = Create<detail::TcpConnection>(part, m_commons, route);
-        m_connections.push_back(connection);
-        connection->Open(algorithm, ChooseSettings(route));
-        stripes.emplace_back(connection);
-    }
-    if (count == 1)
-    {
-        return stripes.front();
-    }
-    return m_striped.emplace_back(
-        Create<detail::StripedConnection>(spec, GetClassCount(), stripes, segmentBytes));
+    const detail::TcpRoute route = m_commons->network->FindRoute(spec);
+    const auto connection = Create<detail::TcpConnection>(spec, m_commons, route);
+    m_connections.push_back(connection);
+    connection->Open(algorithm, ChooseSettings(route));
+    return connection;
 }
 
 void
@@ -156,13 +139,9 @@ TcpTransport::ForgetClosedConnections()
     // Only each time that their number has doubled, so that connecting takes constant time.
     if (m_connections.size() > 2 * m_connectionsAfterSweep)
     {
-        const auto sweep = [](auto& connections) {
-            const auto isClosed = [](const auto& connection) { return connection->IsClosed(); };
-            connections.erase(std::remove_if(connections.begin(), connections.end(), isClosed),
-                              connections.end());
-        };
-        sweep(m_connections);
-        sweep(m_striped);
+        const auto isClosed = [](const auto& connection) { return connection->IsClosed(); };
+        m_connections.erase(std::remove_if(m_connections.begin(), m_connections.end(), isClosed),
+                            m_connections.end());
         m_connectionsAfterSweep = m_connections.size();
     }
 }

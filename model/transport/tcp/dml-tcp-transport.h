@@ -50,7 +50,6 @@ class TcpTransport : public Transport
     TypeId m_algorithm;
     Ptr<detail::TcpCommons> m_commons;
     std::vector<Ptr<detail::TcpConnection>> m_connections;
-    std::vector<Ptr<Connection>> m_striped;
     size_t m_connectionsAfterSweep = 0;
     Time m_leastTimeout;
     uint32_t m_retryLimit = 0;
