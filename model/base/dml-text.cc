@@ -10,6 +10,8 @@
 #include <charconv>
 #include <iomanip>
 #include <numeric>
+#include <optional>
+#include <utility>
 
 namespace ns3::dml::detail
 {
@@ -17,24 +19,57 @@ namespace
 {
 
 constexpr size_t LONGEST_QUOTED = 200;
-constexpr size_t MOST_CHOICES_LISTED = 20;
+constexpr size_t MOST_CHOICES_LISTED = 60;
+constexpr size_t MOST_CHOICES_BESIDE_A_GUESS = 20;
 
+/// Two swapped letters are one edit.
 size_t
 EditDistance(std::string_view from, std::string_view to)
 {
     std::vector<size_t> row(to.size() + 1);
     std::iota(row.begin(), row.end(), 0);
-    for (const char letter : from)
+    std::vector<size_t> above;
+    for (size_t i = 0; i < from.size(); ++i)
     {
-        size_t diagonal = row[0]++;
-        for (size_t i = 1; i < row.size(); ++i)
+        const std::vector<size_t> twoAbove = std::exchange(above, row);
+        ++row[0];
+        for (size_t j = 0; j < to.size(); ++j)
         {
-            const size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
-            diagonal = row[i];
-            row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
+            row[j + 1] =
+                std::min({above[j] + (from[i] == to[j] ? 0 : 1), above[j + 1] + 1, row[j] + 1});
+            if (i > 0 && j > 0 && from[i] == to[j - 1] && from[i - 1] == to[j])
+            {
+                row[j + 1] = std::min(row[j + 1], twoAbove[j - 1] + 1);
+            }
         }
     }
     return row.back();
+}
+
+/// Near means one slip in three letters, or that one name holds the other.
+std::optional<std::string>
+FindNearName(std::string_view name, const std::vector<std::string>& known)
+{
+    constexpr size_t SHORTEST_PART = 3;
+    const std::string wanted = ToLower(name.substr(0, LONGEST_QUOTED));
+    // All attributes of a type share its name, so that says nothing of how near two are.
+    const size_t letters = wanted.size() - (wanted.rfind(':') + 1);
+    std::optional<std::string> nearest;
+    size_t least = SIZE_MAX;
+    for (const std::string& candidate : known)
+    {
+        const std::string lower = ToLower(candidate);
+        const size_t distance = EditDistance(wanted, lower);
+        const bool isPart =
+            std::min(wanted.size(), lower.size()) >= SHORTEST_PART &&
+            (lower.find(wanted) != std::string::npos || wanted.find(lower) != std::string::npos);
+        if (distance < least && (isPart || distance <= letters / 3))
+        {
+            nearest = candidate;
+            least = distance;
+        }
+    }
+    return nearest;
 }
 
 } // namespace
@@ -112,19 +147,13 @@ std::string
 DescribeUnknown(std::string_view kind, std::string_view name, const std::vector<std::string>& known)
 {
     std::string message = Concat("unknown ", kind, " ", Quote(name));
-    const std::string wanted = ToLower(name.substr(0, LONGEST_QUOTED));
-    std::vector<size_t> distances;
-    distances.reserve(known.size());
-    for (const std::string& candidate : known)
+    const std::optional<std::string> nearest = FindNearName(name, known);
+    if (nearest)
     {
-        distances.push_back(EditDistance(wanted, ToLower(candidate)));
+        message += "; did you mean " + Quote(*nearest) + "?";
     }
-    if (!known.empty())
-    {
-        const auto nearest = std::min_element(distances.begin(), distances.end());
-        message += "; did you mean " + Quote(known[nearest - distances.begin()]) + "?";
-    }
-    if (known.size() > 1 && known.size() <= MOST_CHOICES_LISTED)
+    if (nearest ? known.size() > 1 && known.size() <= MOST_CHOICES_BESIDE_A_GUESS
+                : !known.empty() && known.size() <= MOST_CHOICES_LISTED)
     {
         message += " (known: " + Join(known, ", ") + ")";
     }
