@@ -83,7 +83,15 @@ TEST_F(ListCommand, ShowsEveryTraceSourceOfTheModule)
     const std::string listing = List("traces");
     EXPECT_THAT(listing,
                 testing::HasSubstr("ns3::dml::FabricDevice::Drop: "
-                                   "ns3::dml::FabricDevice::DropCallback\n"));
+                                   "ns3::dml::FabricDevice::DropCallback = "
+                                   "void (*)(const FrameInfo&, DropReason)\n"));
+    for (const char* callback : {"QueueCallback = void (*)(uint32_t, uint64_t)\n",
+                                 "RerouteCallback = void (*)()\n",
+                                 "ConnectCallback = void (*)(const Ptr<Connection>&)\n"})
+    {
+        EXPECT_THAT(listing, testing::HasSubstr(callback));
+    }
+    EXPECT_THAT(listing, testing::Not(testing::HasSubstr("Callback\n")));
     for (uint16_t i = 0; i < TypeId::GetRegisteredN(); ++i)
     {
         const TypeId type = TypeId::GetRegistered(i);

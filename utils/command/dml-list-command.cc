@@ -24,8 +24,10 @@
 #include "ns3/tcp-congestion-ops.h"
 
 #include <algorithm>
+#include <boost/core/demangle.hpp>
 #include <iostream>
 #include <map>
+#include <regex>
 #include <set>
 
 namespace ns3::dml::command
@@ -239,6 +241,42 @@ ListOtherTypes(const std::vector<ListedKind>& kinds)
     return others;
 }
 
+/**
+ * Such as " = void (*)(const JobState&)". The registry has only the name of a callback's type, but
+ * the accessor's own type is a template over the TracedCallback. Empty if it is not.
+ */
+std::string
+DescribeSignature(const TraceSourceAccessor& accessor)
+{
+    const std::string type = boost::core::demangle(typeid(accessor).name());
+    const std::string opening = "TracedCallback<";
+    const size_t begin = type.find(opening);
+    if (begin == std::string::npos)
+    {
+        return "";
+    }
+    std::string arguments;
+    int depth = 1;
+    for (const char letter : type.substr(begin + opening.size()))
+    {
+        depth += letter == '<' ? 1 : (letter == '>' ? -1 : 0);
+        if (depth == 0)
+        {
+            break;
+        }
+        arguments += letter;
+    }
+    for (const auto& [pattern, spelling] : std::vector<std::pair<std::string, std::string>>{
+             {"ns3::(dml::)?", ""},
+             {boost::core::demangle(typeid(uint64_t).name()), "uint64_t"},
+             {boost::core::demangle(typeid(uint32_t).name()), "uint32_t"},
+             {"([^ ]+) const&", "const $1&"}})
+    {
+        arguments = std::regex_replace(arguments, std::regex(pattern), spelling);
+    }
+    return detail::Concat(" = void (*)(", detail::Trim(arguments), ')');
+}
+
 void
 PrintTraceSourceList()
 {
@@ -258,7 +296,8 @@ PrintTraceSourceList()
         {
             const TypeId::TraceSourceInformation source = type.GetTraceSource(i);
             std::cout << "      " << name << "::" << source.name << ": " << source.callback
-                      << "\n          " << source.help << '\n';
+                      << DescribeSignature(*source.accessor) << "\n          " << source.help
+                      << '\n';
         }
     }
 }
