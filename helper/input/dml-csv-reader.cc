@@ -235,8 +235,8 @@ CsvReader::NextRow()
 {
     for (size_t begin = m_position; ReadRecord(); begin = m_position)
     {
-        // Files that were joined repeat their header.
-        if (m_cells == m_header || IsComment(begin))
+        // Files that were joined repeat their header, and pasted ones may end in Markdown's fence.
+        if (m_cells == m_header || (m_cells.size() == 1 && m_cells[0] == "```") || IsComment(begin))
         {
             continue;
         }

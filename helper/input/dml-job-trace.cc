@@ -14,7 +14,7 @@ JobTrace
 CollectTraceJobs(std::string text, const std::string& path, const TraceOptions& options)
 {
     detail::TraceRows trace = detail::ParseTraceRows(std::move(text), path, options);
-    if (trace.format == detail::TraceFormat::JobKeys)
+    if (trace.format->HasJobKeys())
     {
         throw detail::LocatedError(detail::Concat(path, ':', trace.headerLine),
                                    "",

@@ -47,7 +47,7 @@ struct TraceOptions
     /// For Muri: whether compute is the GPU's time alone, without the loading of data.
     bool gpuTimeOnly = false;
 
-    /// Where the jobs will run. It is needed to turn durations into iterations.
+    /// Where the jobs will run. It is needed to turn durations into iterations or compute times.
     const Topology* topology = nullptr;
     NetworkConfig network;
 
@@ -71,7 +71,7 @@ struct JobTrace
 };
 
 /**
- * Reads a trace of Tiresias, Muri, Philly, Helios, Acme or Gavel. A table of job keys needs
+ * Reads a trace in one of the published formats of doc/traces.md. A table of job keys needs
  * LoadScenario instead. An Error names the file, the line and the column.
  */
 JobTrace ReadJobTrace(const std::string& path, const TraceOptions& options = {});

@@ -6,6 +6,7 @@
 
 #include <charconv>
 #include <cmath>
+#include <regex>
 
 namespace ns3::dml::detail
 {
@@ -94,6 +95,24 @@ TraceClock::ReadNumber(const CsvColumn& column, const std::string& defaultUnit)
     }
 }
 
+long double
+TraceClock::ReadClockTime(const CsvColumn& column) const
+{
+    static const std::regex pattern(
+        R"((?:(\d+)(?:-| days?,? ))?(\d+):([0-5]\d):([0-5]\d(?:\.\d+)?))");
+    constexpr size_t LONGEST = 40;
+    const std::string& text = m_csv.GetText(column);
+    std::smatch parts;
+    if (text.size() > LONGEST || !std::regex_match(text, parts, pattern))
+    {
+        m_csv.Fail(column.name, Quote(text) + " is not a time; with colons, write [D-]HH:MM:SS");
+    }
+    const auto get = [&parts](size_t index) {
+        return parts[index].matched ? ParseReal(parts.str(index)) : 0;
+    };
+    return ((get(1) * 24 + get(2)) * 60 + get(3)) * 60 + get(4);
+}
+
 std::optional<long double>
 TraceClock::ReadSpan(const CsvColumn& column)
 {
@@ -101,7 +120,9 @@ TraceClock::ReadSpan(const CsvColumn& column)
     {
         return std::nullopt;
     }
-    const long double seconds = ReadNumber(column, m_unit);
+    const long double seconds = m_csv.GetText(column).find(':') == std::string::npos
+                                    ? ReadNumber(column, m_unit)
+                                    : ReadClockTime(column);
     if (seconds * TicksPerSecond() > LONGEST_TIME)
     {
         m_csv.Fail(column.name,

@@ -48,6 +48,8 @@ class TraceClock
 
   private:
     long double ReadNumber(const CsvColumn& column, const std::string& defaultUnit);
+    /// Slurm's "1-02:00:00", and Python's "1 day, 2:00:00".
+    long double ReadClockTime(const CsvColumn& column) const;
     long double ReadDate(const CsvColumn& column);
     long double ReadBound(const std::string& key, const std::string& text, long double start);
     long double GetSecondsIn(const std::string& unit);

@@ -5,30 +5,73 @@
 
 #include "dml-csv-reader.h"
 
+#include <map>
+
 namespace ns3::dml::detail
 {
 
-enum class TraceFormat : uint8_t
+/// What a column of a published trace says.
+enum class TraceField : uint8_t
 {
-    /// Our own: the columns are a scenario's job keys.
-    JobKeys,
-    Tiresias,
-    Muri,
-    Philly,
-    Helios,
-    Seren,
-    Kalos,
-    Gavel,
+    Id,
+    Submitted,
+    State,
+    Model,
+    /// Of each instance, if there are several. It may then be a share of one.
+    Gpus,
+    Instances,
+    /// Thousandths of a GPU, for a job that has one.
+    GpuShare,
+    /// Slurm's list of resources.
+    Tres,
+    Iterations,
+    /// Iterations summed over the job's GPUs.
+    TotalSteps,
+    /// With the application, it gives the iterations of a job of Pollux's.
+    BatchSize,
+    Duration,
+    /// These two stand in for a missing duration.
+    Started,
+    Ended,
+    /// On the clock of the submissions.
+    DueAt,
+    /// From the submission. Of several that dashes join, the first counts.
+    DueAfter,
+    /// 1 if the deadline is void.
+    BestEffort,
+    IterationTime,
+    GpuTime,
+    NetworkTime,
 };
 
-/// As the key `format` spells it.
-std::string GetFormatName(TraceFormat format);
+/// Lists of names are parted by blanks, and any one of a list will do.
+struct TraceFormat
+{
+    /// As the key `format` spells it.
+    std::string name;
+    /// The header has a column of each of these lists.
+    std::vector<std::string> marks;
+    std::map<TraceField, std::string> columns;
+    /// For the note on how the file was read.
+    std::string remark{};
+    /// For a file without a header, the names that stand for one.
+    std::string fields{};
+
+    /// Whether it is our own, whose columns are a scenario's job keys.
+    bool HasJobKeys() const;
+    bool HasDates() const;
+    /// The names that the column may have. None if the format lacks it.
+    std::vector<std::string> GetNames(TraceField field) const;
+    std::vector<std::string> GetFields() const;
+};
 
 /**
  * Finds the table's beginning, and its format unless @p given names one. "acme" leaves the choice
  * between Kalos and Seren to the content.
  */
-TraceFormat FindTraceFormat(CsvReader& csv, const std::string& path, const std::string& given);
+const TraceFormat& FindTraceFormat(CsvReader& csv,
+                                   const std::string& path,
+                                   const std::string& given);
 
 } // namespace ns3::dml::detail
 

@@ -119,6 +119,10 @@ class TraceJobMaker
             job.model.compute = RoundToTime(row.compute);
             ++m_timedByTrace;
         }
+        else if (row.iterations > 0 && row.duration > 0 && m_options.useTraceCompute)
+        {
+            FitToDuration(row, keyed, model);
+        }
         if (job.iterations == 0)
         {
             job.iterations = CountIterations(row, keyed, model);
@@ -142,6 +146,20 @@ class TraceJobMaker
                         Concat("no job is left of ", Quote(m_trace.path), ": ", DescribeLeftOut()));
         }
         WarnOfUnknownModels();
+        if (m_unfitted > 0)
+        {
+            Warn(Concat(m_trace.path,
+                        ": on this network the communication alone would outlast the duration of ",
+                        m_unfitted,
+                        " jobs, so those get fewer iterations; `compute_from: model` keeps the "
+                        "iterations instead"));
+        }
+        if (m_hasUnfittedExchange)
+        {
+            Warn(m_trace.path +
+                 ": without TraceOptions::topology, communication is not taken out of the "
+                 "durations, so jobs of several GPUs will run longer than those");
+        }
         std::vector<std::string> parts{Concat(m_trace.path, ": ", m_trace.description)};
         if (!m_trace.window.fromText.empty())
         {
@@ -160,7 +178,8 @@ class TraceJobMaker
         };
         count("models", m_stoodIn, m_options.defaultModel ? "from default_model" : "from the mix");
         count("compute times", m_timedByTrace, "from " + m_trace.computeSource);
-        count("compute times", m_jobs - m_timedByTrace, "from the models");
+        count("compute times", m_fitted, "from durations less communication");
+        count("compute times", m_jobs - m_timedByTrace - m_fitted, "from the models");
         count("iterations", m_sizedByDuration, "from durations");
         count("iterations", m_capped, "cut to max_iterations");
         return Join(parts, "; ");
@@ -209,6 +228,10 @@ class TraceJobMaker
         }
         job.workers = row.gpus / job.gpusPerWorker;
         job.iterations = row.iterations > 0 ? row.iterations : job.iterations;
+        if (row.deadline)
+        {
+            job.deadline = RoundToTime(*row.deadline);
+        }
         return keyed;
     }
 
@@ -226,7 +249,7 @@ class TraceJobMaker
         }
         if (standIn == nullptr && m_trace.modelColumn.empty())
         {
-            throw Error("the " + GetFormatName(m_trace.format) +
+            throw Error("the " + m_trace.format->name +
                         " format names no models; give `default_model`, or a mix to draw from, as "
                         "in `mix: [resnet50, vgg16]`");
         }
@@ -249,20 +272,74 @@ class TraceJobMaker
                 "iterations",
                 "the row has neither these nor a duration, and the trace's settings give none");
         }
-        const JobSpec& job = keyed.job;
-        const auto [entry, isNew] =
-            m_estimates.try_emplace({model, job.model.compute, job.workers, keyed.timing});
-        if (isNew)
-        {
-            entry->second = EstimateIteration(job);
-        }
+        const Time iteration = RecallEstimate(keyed, model, keyed.job.model.compute);
         ++m_sizedByDuration;
         const double iterations =
-            std::round(row.duration * TicksPerSecond() / entry->second.GetDouble());
+            std::round(row.duration * TicksPerSecond() / iteration.GetDouble());
         return static_cast<uint64_t>(std::clamp<double>(iterations, 1, LONGEST_TIME));
     }
 
-    Time EstimateIteration(JobSpec job) const
+    /// Sets the compute time with which the job, alone, takes the row's duration. If there is none,
+    /// the duration counts for more than the iterations, which are left to follow from it.
+    void FitToDuration(const TraceRow& row, KeyedJob& keyed, const ModelProfile* model)
+    {
+        JobSpec& job = keyed.job;
+        const Time iteration = RoundToTime(row.duration / static_cast<double>(row.iterations));
+        const bool exchanges = job.workers > 1 || job.UsesServers();
+        m_hasUnfittedExchange =
+            m_hasUnfittedExchange || (exchanges && m_options.topology == nullptr);
+        const Time compute = exchanges && m_options.topology != nullptr
+                                 ? FindCompute(iteration, keyed, model)
+                                 : iteration;
+        if (compute.IsStrictlyPositive())
+        {
+            job.model.compute = compute;
+            ++m_fitted;
+        }
+        else
+        {
+            job.iterations = 0;
+            ++m_unfitted;
+        }
+    }
+
+    /// That which makes an iteration so long. Not above zero if communication alone takes longer.
+    Time FindCompute(Time iteration, const KeyedJob& keyed, const ModelProfile* model)
+    {
+        // Estimates are costly, so all rows share those at a few compute times, 19% apart.
+        const auto computeAt = [](int step) { return RoundToTime(1e-6 * std::exp2(step / 4.0)); };
+        const auto exposedAt = [&](int step) {
+            return RecallEstimate(keyed, model, computeAt(step)) - computeAt(step);
+        };
+        if (!keyed.job.options->overlap || computeAt(0) + exposedAt(0) >= iteration)
+        {
+            return iteration - exposedAt(0);
+        }
+        int low = 0;
+        int high = static_cast<int>(4 * std::log2(iteration.GetSeconds() * 1e6)) + 1;
+        while (high - low > 1)
+        {
+            const int middle = (low + high) / 2;
+            (computeAt(middle) + exposedAt(middle) < iteration ? low : high) = middle;
+        }
+        const Time least = computeAt(low) + exposedAt(low);
+        const Time range = std::max(computeAt(high) + exposedAt(high) - least, TimeStep(1));
+        return computeAt(low) + RoundToTime((computeAt(high) - computeAt(low)).GetSeconds() *
+                                            (iteration - least).GetDouble() / range.GetDouble());
+    }
+
+    Time RecallEstimate(const KeyedJob& keyed, const ModelProfile* model, Time compute)
+    {
+        const auto [entry, isNew] =
+            m_estimates.try_emplace({model, compute, keyed.job.workers, keyed.timing});
+        if (isNew)
+        {
+            entry->second = EstimateIteration(keyed.job, compute);
+        }
+        return entry->second;
+    }
+
+    Time EstimateIteration(JobSpec job, Time compute) const
     {
         if (m_options.topology == nullptr)
         {
@@ -270,6 +347,7 @@ class TraceJobMaker
         }
         const Topology& topology = *m_options.topology;
         job.iterations = 1;
+        job.model.compute = compute;
         job.Check();
         // A job that the cluster cannot hold is timed at the cluster's size, which bounds the work.
         uint64_t gpus = 0;
@@ -342,7 +420,10 @@ class TraceJobMaker
     size_t m_stoodIn = 0;
     size_t m_timedByTrace = 0;
     size_t m_sizedByDuration = 0;
+    size_t m_fitted = 0;
+    size_t m_unfitted = 0;
     size_t m_capped = 0;
+    bool m_hasUnfittedExchange = false;
 };
 
 } // namespace
@@ -373,7 +454,7 @@ MakeTraceJobs(TraceRows& trace,
         {
             const bool isId = error.GetKey() == "name" && !readKeys;
             throw LocatedError(Concat(trace.path, ':', row.line),
-                               isId ? "job_id" : error.GetKey(),
+                               isId ? trace.idColumn : error.GetKey(),
                                error.GetCause());
         }
     }

@@ -2,9 +2,13 @@
 
 #include "dml-trace-layouts.h"
 
+#include "dml-pollux-applications.h"
+#include "dml-sacct.h"
+
 #include "ns3/dml-text.h"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 namespace ns3::dml::detail
@@ -14,30 +18,6 @@ namespace
 
 /// Beyond every row, so its cells are blank.
 constexpr size_t NO_COLUMN = SIZE_MAX;
-
-/// For a column whose absence would change the jobs without a word.
-CsvColumn
-FindOrRefuseLookalike(const CsvReader& csv, const std::string& name)
-{
-    if (!csv.Find(name))
-    {
-        csv.RefuseLookalike(name, ", with any unit in brackets after the name");
-    }
-    return FindTraceColumn(csv, name);
-}
-
-CsvColumn
-RequireTraceColumn(const TraceReading& reading, const std::string& name)
-{
-    CsvColumn column = FindOrRefuseLookalike(reading.csv, name);
-    if (column.index == NO_COLUMN)
-    {
-        reading.csv.Fail(name,
-                         "the header has no such column, which the " +
-                             GetFormatName(reading.trace.format) + " format needs");
-    }
-    return column;
-}
 
 /// Empty for a blank cell.
 std::optional<uint64_t>
@@ -50,84 +30,448 @@ ReadTraceCount(const CsvReader& csv, const CsvColumn& column)
     return csv.GetCount(column);
 }
 
-/// Adds the current row, with what every published format has.
-TraceRow&
-AddTraceRow(const TraceReading& reading, const CsvColumn& submitted, const CsvColumn& gpus)
-{
-    const auto& [csv, clock, options, trace] = reading;
-    TraceRow& row = trace.rows.emplace_back();
-    row.line = csv.GetLine();
-    const std::optional<long double> moment = clock.ReadMoment(submitted);
-    if (!moment)
-    {
-        csv.Fail(submitted.name, "the cell is empty");
-    }
-    row.submitted = *moment;
-
-    const std::optional<uint64_t> given = ReadTraceCount(csv, gpus);
-    const uint64_t count =
-        given.value_or(uint64_t{options.defaults.workers} * options.defaults.gpusPerWorker);
-    if (!given && count == 0)
-    {
-        csv.Fail(gpus.name, "the cell is empty");
-    }
-    if (count > JobSpec::MAX_TASKS)
-    {
-        csv.Fail(gpus.name, Concat("is above the limit of ", JobSpec::MAX_TASKS));
-    }
-    row.gpus = count;
-    if (count == 0)
-    {
-        row.leftOut = LeftOut::NoGpu;
-    }
-    return row;
-}
-
-class TraceStateFilter
+/// Where a file has the columns that its format names.
+class TraceColumns
 {
   public:
-    explicit TraceStateFilter(const TraceReading& reading)
-        : m_csv(reading.csv),
-          m_column(FindTraceColumn(reading.csv, "state"))
+    TraceColumns(const CsvReader& csv, const TraceFormat& format)
+        : m_csv(csv),
+          m_format(format)
     {
-        for (const std::string& state : reading.options.states)
+        const std::vector<std::string> fields = format.GetFields();
+        for (const auto& entry : format.columns)
         {
-            m_wanted.insert(ToLower(state));
-        }
-    }
-
-    void Apply(TraceRow& row)
-    {
-        if (m_wanted.empty())
-        {
-            return;
-        }
-        const std::string& state = *m_known.insert(ToLower(m_csv.GetText(m_column))).first;
-        if (!row.leftOut && m_wanted.count(state) == 0)
-        {
-            row.leftOut = LeftOut::State;
-        }
-    }
-
-    /// After the last row.
-    void RefuseMisspelledStates() const
-    {
-        for (const std::string& state : m_wanted)
-        {
-            if (m_known.count(state) == 0)
+            for (const std::string& name : format.GetNames(entry.first))
             {
-                throw Error("states",
-                            DescribeUnknown("state", state, {m_known.begin(), m_known.end()}));
+                const auto field = std::find(fields.begin(), fields.end(), name);
+                const CsvColumn column =
+                    field == fields.end()
+                        ? FindTraceColumn(csv, name)
+                        : CsvColumn{static_cast<size_t>(field - fields.begin()), name};
+                if (!IsNamed(entry.first) || (!Has(entry.first) && column.index != NO_COLUMN))
+                {
+                    m_columns[entry.first] = column;
+                }
             }
+        }
+    }
+
+    /// A missing column is one whose cells are all blank.
+    const CsvColumn& operator[](TraceField field) const
+    {
+        static const CsvColumn missing{NO_COLUMN, ""};
+        const auto found = m_columns.find(field);
+        return found == m_columns.end() ? missing : found->second;
+    }
+
+    /// Whether the format has it.
+    bool IsNamed(TraceField field) const
+    {
+        return m_columns.count(field) != 0;
+    }
+
+    /// Whether the file has it.
+    bool Has(TraceField field) const
+    {
+        return (*this)[field].index != NO_COLUMN;
+    }
+
+    /// For a column whose absence would change the jobs without a word.
+    void RefuseLookalike(TraceField field) const
+    {
+        if (IsNamed(field) && !Has(field))
+        {
+            m_csv.RefuseLookalike((*this)[field].name,
+                                  ", with any unit in brackets after the name");
+        }
+    }
+
+    /// Does nothing if the format lacks it.
+    void Require(TraceField field) const
+    {
+        RefuseLookalike(field);
+        if (IsNamed(field) && !Has(field))
+        {
+            m_csv.Fail((*this)[field].name,
+                       Concat("the header has no such column, which the ",
+                              m_format.name,
+                              " format needs",
+                              IsNamed(TraceField::Tres) ? Concat("; run ", SACCT_COMMAND) : ""));
         }
     }
 
   private:
     const CsvReader& m_csv;
-    CsvColumn m_column;
-    std::set<std::string> m_wanted;
-    /// Those of Helios and Acme, and those that the file has.
-    std::set<std::string> m_known{"cancelled", "completed", "failed", "node_fail", "timeout"};
+    const TraceFormat& m_format;
+    std::map<TraceField, CsvColumn> m_columns;
+};
+
+/// Without a batch size in brackets, and by its own name where a trace has another for it.
+std::string
+SpellTraceModel(const TraceFormat& format, std::string_view cell)
+{
+    static const std::map<std::pair<std::string, std::string>, std::string> models{
+        {{"pollux", "cifar10"}, "resnet18"},
+        {{"pollux", "imagenet"}, "resnet50"},
+        {{"synergy", "res18"}, "resnet18"},
+        {{"synergy", "res50"}, "resnet50"}};
+    const std::string name(format.fields.empty() ? cell : Trim(cell.substr(0, cell.find('('))));
+    const auto model = models.find({format.name, ToLower(name)});
+    return model == models.end() ? name : model->second;
+}
+
+class PublishedRowReader
+{
+  public:
+    explicit PublishedRowReader(const TraceReading& reading)
+        : m_csv(reading.csv),
+          m_clock(reading.clock),
+          m_options(reading.options),
+          m_trace(reading.trace),
+          m_format(*reading.trace.format),
+          m_columns(m_csv, m_format),
+          m_isSlurm(m_columns.IsNamed(F::Tres)),
+          m_hasSpan(m_columns.IsNamed(F::Started) && !m_columns.Has(F::Duration) &&
+                    (!m_columns.IsNamed(F::Duration) || m_columns.Has(F::Ended))),
+          m_hasStages(m_options.useTraceCompute && m_columns.Has(F::GpuTime)),
+          m_takesWholeTime(m_hasStages && !m_options.gpuTimeOnly &&
+                           m_columns.Has(F::IterationTime) && m_columns.Has(F::NetworkTime))
+    {
+        CheckColumns();
+        for (const std::string& state : m_options.states)
+        {
+            m_wantedStates.insert(ToLower(state));
+        }
+    }
+
+    void ReadAll()
+    {
+        const size_t fields = m_format.GetFields().size();
+        while (NextTraceRow(m_csv))
+        {
+            if (fields > 0 && m_csv.CountCells() != fields)
+            {
+                m_csv.Fail("",
+                           Concat("the row has ",
+                                  m_csv.CountCells(),
+                                  " fields, but the first has ",
+                                  fields));
+            }
+            if (m_isSlurm && GetText(F::Id).find('.') != std::string::npos)
+            {
+                ++m_jobSteps;
+                continue;
+            }
+            m_trace.rows.push_back(ReadRow());
+        }
+        for (const std::string& state : m_wantedStates)
+        {
+            if (m_knownStates.count(state) == 0)
+            {
+                throw Error(
+                    "states",
+                    DescribeUnknown("state", state, {m_knownStates.begin(), m_knownStates.end()}));
+            }
+        }
+        Describe();
+    }
+
+  private:
+    using F = TraceField;
+
+    void CheckColumns() const
+    {
+        if (!m_options.states.empty() && !m_columns.Has(F::State))
+        {
+            throw Error("states", Quote(m_trace.path) + " has no column of states");
+        }
+        for (const F field : {F::Gpus, F::Tres, F::Submitted, F::Instances, F::BatchSize})
+        {
+            m_columns.Require(field);
+        }
+        if (m_isSlurm)
+        {
+            // Only the id tells a job from its steps.
+            m_columns.Require(F::Id);
+        }
+        if (m_hasSpan)
+        {
+            m_columns.Require(F::Started);
+            m_columns.Require(F::Ended);
+            return;
+        }
+        if (!m_columns.IsNamed(F::Iterations))
+        {
+            m_columns.Require(F::Duration);
+        }
+        for (const F field : {F::Iterations, F::Model, F::Duration})
+        {
+            m_columns.RefuseLookalike(field);
+        }
+    }
+
+    const std::string& GetText(F field) const
+    {
+        return m_csv.GetText(m_columns[field]);
+    }
+
+    /// Runs @p action, and places its Error at the current row.
+    template <typename Action>
+    auto Blame(F field, Action action) const
+    {
+        try
+        {
+            return action();
+        }
+        catch (const LocatedError&)
+        {
+            throw;
+        }
+        catch (const Error& error)
+        {
+            m_csv.Fail(error.GetKey().empty() ? m_columns[field].name : error.GetKey(),
+                       error.GetCause());
+        }
+    }
+
+    TraceRow ReadRow()
+    {
+        TraceRow row;
+        row.line = m_csv.GetLine();
+        const std::optional<long double> submitted = m_clock.ReadMoment(m_columns[F::Submitted]);
+        if (!submitted)
+        {
+            m_csv.Fail(m_columns[F::Submitted].name, "the cell is empty");
+        }
+        row.submitted = *submitted;
+        row.id = GetText(F::Id);
+        row.model = SpellTraceModel(m_format, GetText(F::Model));
+        row.gpus = ReadGpus();
+        row.iterations = ReadIterations(row.gpus);
+        if (m_options.useTraceCompute || row.iterations == 0)
+        {
+            row.duration = ReadDuration();
+        }
+        row.compute = ReadCompute();
+        const bool isTimed = m_hasSpan || (m_columns.Has(F::Duration) &&
+                                           !m_columns.Has(F::Iterations) && row.iterations == 0);
+        // Slurm lists no resources for a job that has not started.
+        if (row.gpus == 0 && !(m_isSlurm && row.duration <= 0))
+        {
+            row.leftOut = LeftOut::NoGpu;
+        }
+        else if (isTimed && row.duration <= 0)
+        {
+            row.leftOut = LeftOut::NeverRan;
+        }
+        if (!IsInWantedState() && !row.leftOut)
+        {
+            row.leftOut = LeftOut::State;
+        }
+        if (!row.leftOut)
+        {
+            row.deadline = ReadDeadline(row.submitted);
+            RefuseCutId(row.id);
+        }
+        return row;
+    }
+
+    void RefuseCutId(const std::string& id) const
+    {
+        if (m_isSlurm && !id.empty() && id.back() == '+')
+        {
+            m_csv.Fail(m_columns[F::Id].name,
+                       Concat("sacct has cut ",
+                              Quote(id),
+                              " short, so it could be a job or a step; widen the column, as in "
+                              "JobID%30, or run ",
+                              SACCT_COMMAND));
+        }
+    }
+
+    /// A share of a GPU becomes a whole one, since workers do not share GPUs here.
+    double ReadInstancesGpus()
+    {
+        const std::string cell = m_csv.GetQuantity(m_columns[F::Gpus]);
+        const double each = Blame(F::Gpus, [&] { return cell.empty() ? 0 : ParseReal(cell); });
+        if (each < 0)
+        {
+            m_csv.Fail(m_columns[F::Gpus].name, Quote(cell) + " is negative");
+        }
+        m_roundedUp += std::ceil(each) > each ? 1 : 0;
+        return std::ceil(each) *
+               static_cast<double>(ReadTraceCount(m_csv, m_columns[F::Instances]).value_or(1));
+    }
+
+    uint32_t ReadGpus()
+    {
+        const F field = m_isSlurm ? F::Tres : F::Gpus;
+        double count = 1;
+        if (m_isSlurm)
+        {
+            count = static_cast<double>(
+                Blame(field, [this] { return CountTresGpus(GetText(F::Tres)); }));
+        }
+        else if (m_columns.Has(F::Instances))
+        {
+            count = ReadInstancesGpus();
+        }
+        else if (m_columns.Has(field))
+        {
+            const std::optional<uint64_t> given = ReadTraceCount(m_csv, m_columns[field]);
+            const JobSpec& defaults = m_options.defaults;
+            count = static_cast<double>(
+                given.value_or(uint64_t{defaults.workers} * defaults.gpusPerWorker));
+            if (!given && count == 0)
+            {
+                m_csv.Fail(m_columns[field].name, "the cell is empty");
+            }
+            m_roundedUp +=
+                count == 1 && m_csv.GetCount(m_columns[F::GpuShare]).value_or(1000) < 1000 ? 1 : 0;
+        }
+        if (count > JobSpec::MAX_TASKS)
+        {
+            m_csv.Fail(m_columns[field].name, Concat("is above the limit of ", JobSpec::MAX_TASKS));
+        }
+        return static_cast<uint32_t>(count);
+    }
+
+    uint64_t ReadIterations(uint32_t gpus) const
+    {
+        if (m_columns.Has(F::TotalSteps))
+        {
+            const uint64_t total = ReadTraceIterations(m_csv, m_columns[F::TotalSteps]);
+            return gpus == 0 ? 0 : total / gpus + (total % gpus == 0 ? 0 : 1);
+        }
+        if (m_columns.Has(F::BatchSize) && m_options.defaults.iterations == 0)
+        {
+            const uint64_t batch = ReadTraceCount(m_csv, m_columns[F::BatchSize]).value_or(0);
+            return Blame(F::Model, [&] { return CountPolluxIterations(GetText(F::Model), batch); });
+        }
+        return ReadTraceIterations(m_csv, m_columns[F::Iterations]);
+    }
+
+    /// Empty also for the words with which files say that there is no such time.
+    std::optional<long double> ReadMomentIfAny(F field)
+    {
+        const std::string word = ToLower(GetText(field));
+        const bool isNone = word == "unknown" || word == "none" || word == "inf" || word == "nan";
+        return isNone ? std::nullopt : m_clock.ReadMoment(m_columns[field]);
+    }
+
+    double ReadSpan(F field)
+    {
+        return m_clock.ReadSpan(m_columns[field]).value_or(0);
+    }
+
+    double ReadDuration()
+    {
+        if (!m_hasSpan)
+        {
+            return ReadSpan(F::Duration);
+        }
+        const std::optional<long double> start = ReadMomentIfAny(F::Started);
+        const std::optional<long double> end = ReadMomentIfAny(F::Ended);
+        return start && end ? *end - *start : 0;
+    }
+
+    double ReadCompute()
+    {
+        const double gpuTime = m_hasStages ? ReadSpan(F::GpuTime) : 0;
+        // Where the stages overlapped, the difference is less than the GPU's time alone.
+        return m_takesWholeTime
+                   ? std::max(gpuTime, ReadSpan(F::IterationTime) - ReadSpan(F::NetworkTime))
+                   : gpuTime;
+    }
+
+    std::optional<double> ReadDeadline(long double submitted)
+    {
+        if (m_csv.GetCount(m_columns[F::BestEffort]) == 1U)
+        {
+            return std::nullopt;
+        }
+        std::optional<double> deadline;
+        const F field = m_columns.Has(F::DueAfter) ? F::DueAfter : F::DueAt;
+        if (const size_t dash = GetText(F::DueAfter).find('-'); dash != std::string::npos)
+        {
+            deadline = Blame(field, [&] { return ParseReal(GetText(field).substr(0, dash)); });
+        }
+        else if (field == F::DueAfter)
+        {
+            deadline = m_clock.ReadSpan(m_columns[field]);
+        }
+        else if (const std::optional<long double> due = ReadMomentIfAny(field))
+        {
+            deadline = *due - submitted;
+        }
+        if (deadline && *deadline <= 0)
+        {
+            m_csv.Fail(m_columns[field].name,
+                       Quote(GetText(field)) + " is not after the submission");
+        }
+        return deadline;
+    }
+
+    bool IsInWantedState()
+    {
+        if (m_wantedStates.empty())
+        {
+            return true;
+        }
+        const std::string& cell = GetText(F::State);
+        const std::string state = m_isSlurm ? SimplifySlurmState(cell) : ToLower(cell);
+        m_knownStates.insert(state);
+        return m_wantedStates.count(state) != 0;
+    }
+
+    void Describe()
+    {
+        m_trace.gpuColumn = m_columns[m_isSlurm ? F::Tres : F::Gpus].name;
+        m_trace.modelColumn = m_columns[F::Model].name;
+        m_trace.idColumn = m_columns[F::Id].name;
+        m_trace.computeSource = m_takesWholeTime
+                                    ? "iteration_time less the network's resource_time_2"
+                                    : "the GPU's resource_time_1";
+        std::string& description = m_trace.description;
+        if (m_hasSpan)
+        {
+            description += Concat(" (a job ran from ",
+                                  m_columns[F::Started].name,
+                                  " to ",
+                                  m_columns[F::Ended].name,
+                                  ')');
+        }
+        const bool isOverridden = m_columns.Has(F::BatchSize) && m_options.defaults.iterations > 0;
+        description += m_format.remark.empty() || isOverridden ? "" : " (" + m_format.remark + ')';
+        description += m_jobSteps > 0 ? Concat("; job steps skipped: ", m_jobSteps) : "";
+        description += m_roundedUp > 0
+                           ? Concat("; rows whose share of a GPU is rounded up: ", m_roundedUp)
+                           : "";
+    }
+
+    CsvReader& m_csv;
+    TraceClock& m_clock;
+    const TraceOptions& m_options;
+    TraceRows& m_trace;
+    const TraceFormat& m_format;
+    TraceColumns m_columns;
+    bool m_isSlurm;
+    /// Whether a start and an end give the duration.
+    bool m_hasSpan;
+    bool m_hasStages;
+    bool m_takesWholeTime;
+    std::set<std::string> m_wantedStates;
+    /// Those of Slurm, Helios and Acme, and those that the file has.
+    std::set<std::string> m_knownStates{"cancelled",
+                                        "completed",
+                                        "failed",
+                                        "node_fail",
+                                        "out_of_memory",
+                                        "preempted",
+                                        "running",
+                                        "timeout"};
+    size_t m_jobSteps = 0;
+    size_t m_roundedUp = 0;
 };
 
 } // namespace
@@ -167,128 +511,9 @@ NextTraceRow(CsvReader& csv)
 }
 
 void
-ReadTiresiasRows(const TraceReading& reading)
+ReadPublishedRows(const TraceReading& reading)
 {
-    const auto& [csv, clock, options, trace] = reading;
-    const CsvColumn gpus = RequireTraceColumn(reading, "num_gpu");
-    const CsvColumn submitted = RequireTraceColumn(reading, "submit_time");
-    const CsvColumn id = FindTraceColumn(csv, "job_id");
-    const CsvColumn iterations = FindOrRefuseLookalike(csv, "iterations");
-    const CsvColumn model = FindOrRefuseLookalike(csv, "model_name");
-    const CsvColumn duration = FindOrRefuseLookalike(csv, "duration");
-    const CsvColumn wholeTime = FindTraceColumn(csv, "iteration_time");
-    const CsvColumn gpuTime = FindTraceColumn(csv, "resource_time_1");
-    const CsvColumn networkTime = FindTraceColumn(csv, "resource_time_2");
-    const bool hasStages =
-        trace.format == TraceFormat::Muri && options.useTraceCompute && gpuTime.index != NO_COLUMN;
-    const bool takesWholeTime = hasStages && !options.gpuTimeOnly && wholeTime.index != NO_COLUMN &&
-                                networkTime.index != NO_COLUMN;
-    trace.gpuColumn = gpus.name;
-    trace.modelColumn = model.name;
-    trace.computeSource = takesWholeTime ? "iteration_time less the network's resource_time_2"
-                          : hasStages    ? "the GPU's resource_time_1"
-                                         : "the trace's one-GPU jobs";
-    TraceStateFilter states(reading);
-    while (NextTraceRow(csv))
-    {
-        TraceRow& row = AddTraceRow(reading, submitted, gpus);
-        row.id = csv.GetText(id);
-        row.model = csv.GetText(model);
-        row.iterations = ReadTraceIterations(csv, iterations);
-        if (options.useTraceCompute || row.iterations == 0)
-        {
-            row.duration = clock.ReadSpan(duration).value_or(0);
-        }
-        if (hasStages)
-        {
-            row.compute = clock.ReadSpan(gpuTime).value_or(0);
-        }
-        if (takesWholeTime)
-        {
-            // Where the stages overlapped, the difference is less than the GPU's time alone.
-            row.compute = std::max<double>(row.compute,
-                                           clock.ReadSpan(wholeTime).value_or(0) -
-                                               clock.ReadSpan(networkTime).value_or(0));
-        }
-        states.Apply(row);
-    }
-    states.RefuseMisspelledStates();
-}
-
-void
-ReadClusterLog(const TraceReading& reading)
-{
-    const auto& [csv, clock, options, trace] = reading;
-    const bool isPhilly = trace.format == TraceFormat::Philly;
-    // Kalos's own duration includes the wait in the queue.
-    const bool isKalos = trace.format == TraceFormat::Kalos;
-    const CsvColumn gpus = RequireTraceColumn(reading, isPhilly ? "num_gpus" : "gpu_num");
-    const CsvColumn submitted = RequireTraceColumn(reading, isPhilly ? "timestamp" : "submit_time");
-    const CsvColumn duration = isKalos ? CsvColumn{} : RequireTraceColumn(reading, "duration");
-    const CsvColumn started = isKalos ? RequireTraceColumn(reading, "start_time") : CsvColumn{};
-    const CsvColumn ended = isKalos ? RequireTraceColumn(reading, "end_time") : CsvColumn{};
-    const CsvColumn id = FindTraceColumn(csv, "job_id");
-    trace.gpuColumn = gpus.name;
-    trace.description += isKalos ? " (a job ran from start_time to end_time)" : "";
-    TraceStateFilter states(reading);
-    while (NextTraceRow(csv))
-    {
-        TraceRow& row = AddTraceRow(reading, submitted, gpus);
-        row.id = csv.GetText(id);
-        if (isKalos)
-        {
-            const std::optional<long double> start = clock.ReadMoment(started);
-            const std::optional<long double> end = clock.ReadMoment(ended);
-            row.duration = start && end ? *end - *start : 0;
-        }
-        else
-        {
-            row.duration = clock.ReadSpan(duration).value_or(0);
-        }
-        if (!row.leftOut && row.duration <= 0)
-        {
-            row.leftOut = LeftOut::NeverRan;
-        }
-        states.Apply(row);
-    }
-    states.RefuseMisspelledStates();
-}
-
-void
-ReadGavelRows(const TraceReading& reading)
-{
-    const auto& [csv, clock, options, trace] = reading;
-    const size_t fields = csv.CountCells();
-    if (fields != 7 && fields != 10)
-    {
-        csv.Fail("",
-                 Concat("a row of a Gavel trace has 7 or 10 fields, but this one has ", fields));
-    }
-    const CsvColumn type{0, "type"};
-    const CsvColumn steps{fields == 7 ? 4U : 5U, "steps"};
-    const CsvColumn submitted{fields == 7 ? 5U : 9U, "arrival"};
-    const CsvColumn gpus{6, "GPUs"};
-    trace.gpuColumn = gpus.name;
-    trace.modelColumn = type.name;
-    trace.description += Concat(" (",
-                                fields,
-                                " fields; a job's steps are shared among its GPUs; ",
-                                fields == 7 ? "batch sizes" : "batch sizes, weights and SLOs",
-                                " are ignored)");
-    while (NextTraceRow(csv))
-    {
-        if (csv.CountCells() != fields)
-        {
-            csv.Fail(
-                "",
-                Concat("the row has ", csv.CountCells(), " fields, but the first has ", fields));
-        }
-        TraceRow& row = AddTraceRow(reading, submitted, gpus);
-        const std::string_view name = csv.GetText(type);
-        row.model = Trim(name.substr(0, name.find('(')));
-        const uint64_t total = ReadTraceIterations(csv, steps);
-        row.iterations = row.gpus == 0 ? 0 : (total + row.gpus - 1) / row.gpus;
-    }
+    PublishedRowReader(reading).ReadAll();
 }
 
 } // namespace ns3::dml::detail

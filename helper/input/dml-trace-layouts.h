@@ -25,11 +25,7 @@ uint64_t ReadTraceIterations(const CsvReader& csv, const CsvColumn& column);
 /// As CsvReader::NextRow, but refuses a spreadsheet's sums, which would pass for one vast job.
 bool NextTraceRow(CsvReader& csv);
 
-/// Also Muri's.
-void ReadTiresiasRows(const TraceReading& reading);
-/// Philly, Helios, Seren and Kalos: dates and durations, but no models.
-void ReadClusterLog(const TraceReading& reading);
-void ReadGavelRows(const TraceReading& reading);
+void ReadPublishedRows(const TraceReading& reading);
 void ReadJobKeyRows(const TraceReading& reading);
 
 } // namespace ns3::dml::detail

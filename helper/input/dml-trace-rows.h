@@ -43,7 +43,7 @@ struct TraceRow
 struct TraceRows
 {
     std::string path;
-    TraceFormat format = TraceFormat::JobKeys;
+    const TraceFormat* format = nullptr;
     /// The format and the units that were taken.
     std::string description;
     /// Where TraceRow::compute comes from.
@@ -52,6 +52,7 @@ struct TraceRows
     /// The columns of a table of job keys that TraceRow has no field for, spelled as keys.
     std::vector<std::string> keys;
     /// The names of columns, for messages.
+    std::string idColumn;
     std::string gpuColumn;
     std::string modelColumn;
     TraceWindow window;

@@ -166,11 +166,11 @@ SubmitTrace(std::string text,
     options.defaults = ReadJobKeys(jobSection);
 
     TraceRows trace = section.Blame([&] { return ParseTraceRows(std::move(text), path, options); });
-    section.Record("format", GetFormatName(trace.format));
+    section.Record("format", trace.format->name);
     std::vector<Document>& keys = jobKeys.children;
     std::optional<JobTable> table;
     KeyedJobReader readKeys;
-    if (trace.format == TraceFormat::JobKeys)
+    if (trace.format->HasJobKeys())
     {
         // What is not given has a default for each row, which may depend on the row's other keys.
         const auto isDefault = [&section](const Document& key) { return !section.Has(key.key); };

@@ -38,20 +38,42 @@ TEST(JobTrace, ReadsEachColumn)
     EXPECT_THAT(trace.lines, testing::ElementsAre(3));
 }
 
-TEST(JobTrace, TakesComputeTimesFromJobsOnOneGpu)
+TEST(JobTrace, TakesCommunicationOutOfEachRowsDuration)
 {
-    const std::string rows = "0,1,0,100,vgg16,10\n1,1,0,100,vgg16,90\n2,1,0,100,vgg16,20\n"
-                             "3,4,0,100,VGG-16,500\n4,4,0,100,alexnet,500\n";
+    // With 10% of the link for headers, a ring of n exchanges for 2 (n - 1) / n x 1 s.
+    const Topology topology = Star().Hosts(8).Rate("10Gbps");
     TraceOptions options;
-    options.maxIterations = 3;
-    const JobTrace trace = ReadTraceRows(rows, options);
-    EXPECT_EQ(trace.jobs[0].job.GetSpec().model.compute, MilliSeconds(100));
-    EXPECT_EQ(trace.jobs[3].job.GetSpec().model.compute, MilliSeconds(200));
-    EXPECT_EQ(trace.jobs[4].job.GetSpec().model.compute, GetModel("alexnet").compute);
+    options.topology = &topology;
+    options.network.payload = 900;
+    options.network.overhead = 100;
+    options.defaultModel = ModelProfile{"large", 1'125'000'000, MilliSeconds(500)};
+    options.maxIterations = 70;
+    const auto read = [&options] {
+        std::vector<std::pair<uint64_t, double>> jobs;
+        for (const JobArrival& arrival :
+             ReadTraceRows("0,1,0,100,,10\n1,2,0,100,,300\n2,4,0,100,,200\n3,4,0,100,,120\n",
+                           options)
+                 .jobs)
+        {
+            const JobSpec& job = arrival.job.GetSpec();
+            jobs.emplace_back(job.iterations, job.model.compute.GetSeconds());
+        }
+        return jobs;
+    };
+    const auto is = [](uint64_t iterations, double compute) {
+        return testing::Pair(iterations, IsWithin(1e-3, compute));
+    };
+    const WarningLog warnings;
+    // The last row leaves 1.2 s for an exchange of 1.5 s, so 120 s hold 60 iterations of 2 s.
+    EXPECT_THAT(read(), testing::ElementsAre(is(70, 0.1), is(70, 2), is(70, 0.5), is(60, 0.5)));
+    EXPECT_THAT(warnings.messages, testing::ElementsAre(testing::HasSubstr("duration of 1 jobs")));
+
+    options.topology = nullptr;
+    EXPECT_THAT(read(), testing::ElementsAre(is(70, 0.1), is(70, 3), is(70, 2), is(70, 1.2)));
+    EXPECT_THAT(warnings.messages.back(), testing::HasSubstr("communication is not taken out"));
 
     options.useTraceCompute = false;
-    EXPECT_EQ(ReadTraceRows(rows, options).jobs[0].job.GetSpec().model.compute,
-              GetModel("vgg16").compute);
+    EXPECT_THAT(read(), testing::Each(is(70, 0.5)));
 }
 
 TEST(JobTrace, AppliesItsOptions)
@@ -74,7 +96,7 @@ TEST(JobTrace, WarnsOnceOfModelsThatTheDefaultStandsInFor)
     const WarningLog warnings;
     TraceOptions options;
     options.defaultModel = GetModel("resnet18");
-    const JobTrace trace = ReadTraceRows("0,2,0,1,mine,1\n1,2,0,1,mine,1\n", options);
+    const JobTrace trace = ReadTraceRows("0,1,0,1,mine,1\n1,1,0,1,mine,1\n", options);
     EXPECT_EQ(trace.jobs[1].job.GetSpec().model.name, "resnet18");
     EXPECT_THAT(warnings.messages, testing::ElementsAre(testing::HasSubstr("'mine'")));
 }
@@ -162,6 +184,7 @@ TEST(JobTrace, ReadsMuriInMilliseconds)
     const WarningLog warnings;
     options = {};
     options.format = "tiresias";
+    options.useTraceCompute = false;
     EXPECT_EQ(ReadTraceText(text, options).jobs.at(0).time, Seconds(1500));
     EXPECT_THAT(warnings.messages, testing::ElementsAre(testing::HasSubstr("columns of muri")));
 }
