@@ -7,6 +7,8 @@
 #include "ns3/dml-text.h"
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 #include <map>
 #include <numeric>
 #include <tuple>
@@ -122,9 +124,9 @@ class FlowFileReader
             "there is no header: expected the number of flows, or `Nodes N` and `Connections C`");
     }
 
-    Time ReadStart(size_t index)
+    Time ReadTime(size_t index, const char* field)
     {
-        return m_rows.Read(index, "start", [this](std::string_view word) {
+        return m_rows.Read(index, field, [this](std::string_view word) {
             const double start = ParseReal(WithDecimalPoint(word));
             if (start < 0)
             {
@@ -148,6 +150,10 @@ class FlowFileReader
             m_rows.FailToMatch("the number of flows");
         }
         m_declared = m_rows.ReadCount(0, "flows", FlowFile::MAX_FLOWS);
+        if (m_file.format == "auto")
+        {
+            m_file.format = m_rows.LookAhead([this] { return DetectColumns(); });
+        }
         for (; m_listed < *m_declared && m_rows.NextData(m_file.format == "conweave" ? 5 : 6);
              ++m_listed)
         {
@@ -159,27 +165,76 @@ class FlowFileReader
         }
     }
 
+    /// The last three of six cells are HPCC's `port bytes start` or ns3-rdma's `packets start
+    /// stop`.
+    std::string DetectColumns()
+    {
+        const auto hasMark = [](std::string_view word) {
+            return word.find_first_of(".,") != std::string_view::npos;
+        };
+        const std::vector<std::string_view>& words = m_rows.GetWords();
+        const auto read = [&](size_t index) {
+            std::string text(words[index]);
+            std::replace(text.begin(), text.end(), ',', '.');
+            double number = 0;
+            const auto status = std::from_chars(text.data(), text.data() + text.size(), number).ec;
+            return status == std::errc() && number >= 0 ? number : NAN;
+        };
+        uint64_t rows = 0;
+        bool hasUsualPorts = true;
+        for (; rows < *m_declared && m_rows.NextData(6); ++rows)
+        {
+            // With a unit below seconds, HPCC's starts are often larger numbers than its sizes.
+            if (words.size() != 6 || m_file.startUnit != "s" || !(read(4) <= read(5)))
+            {
+                return rows == 0 && words.size() == 5 ? "conweave" : "hpcc";
+            }
+            if (read(3) > UINT16_MAX || read(4) < 1 || (hasMark(words[4]) && !hasMark(words[3])))
+            {
+                return "ns3-rdma";
+            }
+            hasUsualPorts = hasUsualPorts && read(3) == FlowSpec().port;
+        }
+        const char* format = hasUsualPorts ? "hpcc" : "ns3-rdma";
+        if (rows > 0)
+        {
+            Warn(Concat(m_path,
+                        ": the rows could end in hpcc's `port bytes start` or in ns3-rdma's "
+                        "`packets start stop`, and are read as ",
+                        format,
+                        "; set format to either"));
+        }
+        return format;
+    }
+
     void ReadHpccFlow()
     {
-        const size_t width = m_rows.GetWords().size();
-        if (m_file.format == "auto")
+        static const std::map<std::string, std::pair<size_t, const char*>> layouts{
+            {"hpcc", {6, "port bytes start"}},
+            {"conweave", {5, "bytes start"}},
+            {"ns3-rdma", {6, "packets start stop"}}};
+        const auto& [width, lastColumns] = layouts.at(m_file.format);
+        if (m_rows.GetWords().size() != width)
         {
-            m_file.format = width == 5 ? "conweave" : "hpcc";
-        }
-        const bool hasPort = m_file.format == "hpcc";
-        if (width != (hasPort ? 6 : 5))
-        {
-            m_rows.FailToMatch(hasPort ? "a flow, `src dst class port bytes start`"
-                                       : "a flow, `src dst class bytes start`");
+            m_rows.FailToMatch(Concat("a flow, `src dst class ", lastColumns, '`'));
         }
         FlowSpec flow;
         flow.source = m_rows.ReadCount(0, "src", UINT32_MAX);
         flow.destination = m_rows.ReadCount(1, "dst", UINT32_MAX);
         flow.priority = m_rows.ReadCount(2, "class", UINT32_MAX);
-        flow.port = hasPort ? m_rows.ReadCount(3, "port", UINT16_MAX) : flow.port;
-        flow.bytes = m_rows.ReadCount(width - 2, "bytes");
-        flow.isEndless = flow.bytes >= HPCC_ENDLESS_BYTES;
-        flow.start = ReadStart(width - 1);
+        if (m_file.format == "ns3-rdma")
+        {
+            flow.bytes = m_rows.ReadCount(3, "packets", UINT32_MAX) * m_options.packetBytes;
+            flow.start = ReadTime(4, "start");
+            flow.stop = ReadTime(5, "stop");
+        }
+        else
+        {
+            flow.port = width == 6 ? m_rows.ReadCount(3, "port", UINT16_MAX) : flow.port;
+            flow.bytes = m_rows.ReadCount(width - 2, "bytes");
+            flow.isEndless = flow.bytes >= HPCC_ENDLESS_BYTES;
+            flow.start = ReadTime(width - 1, "start");
+        }
         Add(std::move(flow));
     }
 
@@ -302,7 +357,7 @@ class FlowFileReader
         }
         flow.bytes = m_rows.ReadCount(valueAt["size"], "size");
         flow.isEndless = flow.bytes == 0;
-        flow.start = ReadStart(valueAt["start"]);
+        flow.start = ReadTime(valueAt["start"], "start");
         m_prios.push_back(valueAt.count("prio") == 0
                               ? HTSIM_DEFAULT_PRIO
                               : m_rows.Read(valueAt["prio"], "prio", ParseReal));
@@ -356,7 +411,8 @@ class FlowFileReader
                             flow.destination,
                             flow.bytes,
                             flow.priority,
-                            flow.port);
+                            flow.port,
+                            flow.stop);
         };
         std::stable_sort(order.begin(), order.end(), [&](uint32_t a, uint32_t b) {
             return key(flows[a]) < key(flows[b]);
@@ -383,7 +439,11 @@ class FlowFileReader
                       " format: ",
                       flows.size(),
                       endless > 0 ? Concat(", of which ", endless, " endless") : "",
-                      "; sizes in bytes; starts in ",
+                      "; sizes in ",
+                      m_file.format == "ns3-rdma"
+                          ? Concat("packets of ", m_options.packetBytes, " B")
+                          : "bytes",
+                      "; starts in ",
                       m_file.startUnit,
                       ", from ",
                       FormatSeconds(first->start),
@@ -412,7 +472,7 @@ class FlowFileReader
 FlowFile
 ReadFlowFile(const std::string& path, const FlowFileOptions& options)
 {
-    const std::vector<std::string> formats{"auto", "hpcc", "conweave", "htsim"};
+    const std::vector<std::string> formats{"auto", "hpcc", "conweave", "ns3-rdma", "htsim"};
     if (std::count(formats.begin(), formats.end(), options.format) == 0)
     {
         throw Error("format", detail::DescribeUnknown("format", options.format, formats));

@@ -14,12 +14,14 @@ namespace ns3::dml
 
 struct FlowFileOptions
 {
-    /// "hpcc", "conweave" or "htsim". With "auto" the content tells.
+    /// "hpcc", "conweave", "ns3-rdma" or "htsim". With "auto" the content tells.
     std::string format = "auto";
     /// "s", "ms", "us", "ns" or "ps". By default picoseconds for htsim, and otherwise seconds.
     std::optional<std::string> startUnit{};
     /// For every flow, in place of the file's.
     std::optional<uint32_t> priority{};
+    /// The payload of a packet, for ns3-rdma's lists, which count packets.
+    uint32_t packetBytes = 1000;
 };
 
 struct FlowFile
@@ -37,7 +39,7 @@ struct FlowFile
     std::string description;
 };
 
-/// Reads a flow list of HPCC, ConWeave or htsim. An Error names the file and the line.
+/// Reads a flow list of HPCC, ConWeave, ns3-rdma or htsim. An Error names the file and the line.
 FlowFile ReadFlowFile(const std::string& path, const FlowFileOptions& options = {});
 
 } // namespace ns3::dml

@@ -2,6 +2,7 @@
 
 #include "dml-topology-file.h"
 
+#include "dml-htsim-topology.h"
 #include "dml-word-rows.h"
 
 #include "ns3/dml-router.h"
@@ -47,6 +48,10 @@ class TopologyFileReader
 
     TopologyFile Read(const std::string& format)
     {
+        if (format == "htsim" || (format == "auto" && IsHtsimTopology(m_rows)))
+        {
+            return ReadHtsimTopology(m_rows, m_path);
+        }
         ReadHeader(format);
         ReadSwitches();
         ReadCables();
@@ -391,7 +396,7 @@ class TopologyFileReader
 TopologyFile
 ReadTopologyFile(const std::string& path, const std::string& format)
 {
-    std::vector<std::string> formats{"auto"};
+    std::vector<std::string> formats{"auto", "htsim"};
     for (const detail::TopologyLayout& layout : detail::GetTopologyLayouts())
     {
         formats.emplace_back(layout.format);

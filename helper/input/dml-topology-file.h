@@ -16,15 +16,15 @@ struct TopologyFile
 
     /// Its nodes have the file's ids.
     Topology topology;
-    /// "hpcc", "ns3-datacenter" or "simai".
+    /// "hpcc", "ns3-datacenter", "simai" or "htsim".
     std::string format;
     /// How the file was read, for the user.
     std::string description;
 };
 
 /**
- * Reads a topology of HPCC's simulator or of one of its descendants. An Error names the file and
- * the line.
+ * Reads a topology of HPCC's simulator, of one of its descendants, or of htsim. An Error names the
+ * file and the line.
  * @param format With "auto" the header tells.
  */
 TopologyFile ReadTopologyFile(const std::string& path, const std::string& format = "auto");

@@ -6,6 +6,7 @@
 #include "dml-located-error.h"
 
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 namespace ns3::dml::detail
@@ -29,6 +30,17 @@ class WordRows
     /// As Next, but passes over prose.
     /// @param width A row of so many words that begins with a number is no prose, however garbled.
     bool NextData(size_t width = 0);
+
+    /// Returns what @p read does, and goes back so that the rows which it read come again.
+    template <typename Read>
+    auto LookAhead(Read read)
+    {
+        const auto place = std::tuple(m_next, m_linesRead, m_line, m_words);
+        auto result = read();
+        std::tie(m_next, m_linesRead, m_line, m_words) = place;
+        return result;
+    }
+
     /// Whether most of the row's words are numbers.
     bool IsData() const;
 

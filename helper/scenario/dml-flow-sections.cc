@@ -3,6 +3,7 @@
 #include "dml-flow-sections.h"
 
 #include "ns3/dml-flow-file.h"
+#include "ns3/dml-flow-size-file.h"
 #include "ns3/dml-router.h"
 
 #include <set>
@@ -14,7 +15,7 @@ namespace
 {
 
 BackgroundSpec
-ReadBackgroundPattern(Section& section)
+ReadBackgroundPattern(Section& section, std::vector<std::string>& notes)
 {
     const auto allow = [&section](std::vector<std::string> keys) {
         keys.insert(keys.end(), {"kind", "hosts", "start", "until", "priority", "cc"});
@@ -22,15 +23,19 @@ ReadBackgroundPattern(Section& section)
     };
     if (!section.Has("kind"))
     {
-        allow({"sizes", "load", "senders", "size", "every", "dst"});
+        allow({"sizes", "size_unit", "load", "senders", "size", "every", "dst"});
         section.Fail("kind", "a value is required: poisson or incast");
     }
     if (section.Choose("kind", {"poisson", "incast"}) == "poisson")
     {
-        allow({"sizes", "load"});
+        allow({"sizes", "size_unit", "load"});
         const std::string path = section.RequirePath("sizes");
-        return {PoissonFlows{section.Blame([&] { return ReadFlowSizes(path); }, "sizes"),
-                             section.Require("load", REAL)}};
+        const std::optional<uint64_t> unit = section.Find("size_unit", SIZE);
+        const FlowSizeFile file = section.Blame([&] { return ReadFlowSizeFile(path, unit); },
+                                                unit == 0U ? "size_unit" : "sizes");
+        section.Record("size_unit", SIZE.format(file.unit));
+        notes.push_back(file.description);
+        return {PoissonFlows{file.sizes, section.Require("load", REAL)}};
     }
     allow({"senders", "size", "every", "dst"});
     return {Incasts{section.Require("senders", COUNT),
@@ -81,13 +86,14 @@ ReadListedFlows(Section& scenario, Simulation& simulation)
     FlowAdder adder(simulation);
     for (Section& section : scenario.GetSections("flows"))
     {
-        section.AllowOnly({"src", "dst", "size", "start", "priority", "cc"});
+        section.AllowOnly({"src", "dst", "size", "start", "rate", "priority", "cc"});
         FlowSpec flow;
         flow.source = section.Require("src", COUNT);
         flow.destination = section.Require("dst", COUNT);
         flow.isEndless = section.Require("size", TEXT) == "endless";
         flow.bytes = flow.isEndless ? 0 : section.Require("size", SIZE);
         flow.start = section.Get("start", TIME, flow.start);
+        flow.rate = section.Find("rate", RATE);
         flow.priority = section.Find("priority", COUNT);
         flow.congestionControl = section.Find("cc", TEXT).value_or("");
         section.Blame([&] { adder.Add(flow); });
@@ -120,15 +126,17 @@ ReadFlowsFromFile(Section section, Simulation& simulation, std::vector<std::stri
     {
         section.Fail("", "expected a list, with a dash before each item");
     }
-    section.AllowOnly({"file", "format", "start_unit", "priority", "cc"});
+    section.AllowOnly({"file", "format", "start_unit", "rate", "priority", "cc"});
     const std::string path = section.RequirePath("file");
     FlowFileOptions options;
-    options.format = section.Choose("format", {"auto", "hpcc", "conweave", "htsim"});
+    options.format = section.Choose("format", {"auto", "hpcc", "conweave", "ns3-rdma", "htsim"});
     if (section.Has("start_unit"))
     {
         options.startUnit = section.Choose("start_unit", {"s", "ms", "us", "ns", "ps"});
     }
     options.priority = section.Find("priority", COUNT);
+    options.packetBytes = simulation.GetNetwork().payload;
+    const std::optional<double> rate = section.Find("rate", RATE);
     const std::string congestionControl = section.Find("cc", TEXT).value_or("");
     FlowFile file = section.Blame([&] { return ReadFlowFile(path, options); }, "file");
     section.Record("start_unit", file.startUnit);
@@ -139,6 +147,7 @@ ReadFlowsFromFile(Section section, Simulation& simulation, std::vector<std::stri
         try
         {
             file.flows[i].congestionControl = congestionControl;
+            file.flows[i].rate = rate;
             adder.Add(file.flows[i]);
         }
         catch (const Error& error)
@@ -161,12 +170,15 @@ ReadFlowsFromFile(Section section, Simulation& simulation, std::vector<std::stri
 }
 
 size_t
-ReadBackground(Section& scenario, Simulation& simulation, bool hasEnd)
+ReadBackground(Section& scenario,
+               Simulation& simulation,
+               std::vector<std::string>& notes,
+               bool hasEnd)
 {
     std::vector<Section> sections = scenario.GetSections("background");
     for (Section& section : sections)
     {
-        BackgroundSpec traffic = ReadBackgroundPattern(section);
+        BackgroundSpec traffic = ReadBackgroundPattern(section, notes);
         traffic.hosts = section.GetCounts("hosts");
         if (section.Has("hosts") && traffic.hosts.empty())
         {
@@ -196,7 +208,7 @@ ReadTraffic(Section& scenario, Simulation& simulation, std::vector<std::string>&
             ? ReadFlowsFromFile(scenario.GetSection("flows"), simulation, notes)
             : ReadListedFlows(scenario, simulation);
     hasEnd = hasEnd || flows.all > flows.endless;
-    const size_t background = ReadBackground(scenario, simulation, hasEnd);
+    const size_t background = ReadBackground(scenario, simulation, notes, hasEnd);
     if (flows.endless > 0 && background == 0 && !hasEnd)
     {
         scenario.Fail("flows", "all are endless, so the run needs a job or `stop` to end it");

@@ -35,6 +35,14 @@ detail::CheckFlow(const FlowSpec& flow, const Topology& topology, uint32_t class
     {
         throw Error("size", "a flow needs at least one byte");
     }
+    if (flow.rate)
+    {
+        CheckRate(flow.rate->value, "rate");
+    }
+    if (flow.stop && (flow.isEndless || *flow.stop <= flow.start))
+    {
+        throw Error("stop", flow.isEndless ? "an endless flow has none" : "must come after start");
+    }
     CheckClass(flow.priority.value_or(0), classes);
 }
 
@@ -118,7 +126,7 @@ FlowSet::Register(const FlowSpec& flow)
     record.isEndless = flow.isEndless;
     if (flow.isEndless)
     {
-        m_endless.emplace(id, EndlessFlow());
+        m_endless[id].rate = flow.rate;
     }
     return id;
 }
@@ -131,16 +139,19 @@ FlowSet::ScheduleStart(uint64_t id, const FlowSpec& flow)
                                    &FlowSet::Start,
                                    Ptr<FlowSet>(this),
                                    id,
-                                   m_firstLabel + flow.label.value_or(id),
-                                   flow.congestionControl);
+                                   flow);
 }
 
 void
-FlowSet::Start(uint64_t id, uint64_t label, const std::string& congestionControl)
+FlowSet::Start(uint64_t id, const FlowSpec& flow)
 {
     FlowRecord& record = m_records[id];
-    const Ptr<Connection> connection = m_transport->Connect(
-        {record.source, record.destination, record.priority, label, "", congestionControl});
+    const Ptr<Connection> connection = m_transport->Connect({record.source,
+                                                             record.destination,
+                                                             record.priority,
+                                                             m_firstLabel + flow.label.value_or(id),
+                                                             "",
+                                                             flow.congestionControl});
     record.connection = connection->GetSpec().id;
     if (record.isEndless)
     {
@@ -149,15 +160,17 @@ FlowSet::Start(uint64_t id, uint64_t label, const std::string& congestionControl
     }
     record.idealDuration = connection->GetIdealTime(record.bytes);
     m_underWay.emplace(id, connection);
+    if (flow.rate)
+    {
+        connection->SetRateLimit(flow.rate->value);
+    }
+    if (flow.stop)
+    {
+        Simulator::Schedule(*flow.stop - flow.start, &FlowSet::Stop, Ptr<FlowSet>(this), id);
+    }
     connection->Send(
         record.bytes,
-        [self = Ptr<FlowSet>(this), id] {
-            self->m_records[id].finish = Simulator::Now();
-            ++self->m_finished;
-            self->m_finishedBytes += self->m_records[id].bytes;
-            self->m_underWay.erase(id);
-            self->m_finishTrace(id);
-        },
+        [self = Ptr<FlowSet>(this), id] { self->Finish(id); },
         [self = Ptr<FlowSet>(this), id, connection] {
             self->m_records[id].acknowledged = Simulator::Now();
             connection->Close();
@@ -165,9 +178,41 @@ FlowSet::Start(uint64_t id, uint64_t label, const std::string& congestionControl
 }
 
 void
+FlowSet::Stop(uint64_t id)
+{
+    FlowRecord& record = m_records[id];
+    const auto underWay = m_underWay.find(id);
+    if (underWay == m_underWay.end() || underWay->second->GetBytesSent() == record.bytes)
+    {
+        return;
+    }
+    Connection& connection = *underWay->second;
+    record.bytes = connection.GetBytesSent();
+    record.idealDuration = connection.GetIdealTime(std::max<uint64_t>(record.bytes, 1));
+    record.acknowledged = Simulator::Now();
+    connection.Close();
+    Finish(id);
+}
+
+void
+FlowSet::Finish(uint64_t id)
+{
+    m_records[id].finish = Simulator::Now();
+    ++m_finished;
+    m_finishedBytes += m_records[id].bytes;
+    m_underWay.erase(id);
+    m_finishTrace(id);
+}
+
+void
 FlowSet::SendEndlessly(uint64_t id, const Ptr<Connection>& connection)
 {
-    m_endless[id].connection = connection;
+    EndlessFlow& flow = m_endless[id];
+    flow.connection = connection;
+    if (flow.rate)
+    {
+        connection->SetRateLimit(flow.rate->value);
+    }
     // One waits behind the other, so that there is never a gap.
     SendAgainAndAgain(*connection);
     SendAgainAndAgain(*connection);

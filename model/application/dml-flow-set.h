@@ -20,7 +20,7 @@ struct FlowRecord
     uint64_t bytes;
     uint32_t priority;
     Time start;
-    /// When the receiver had the last byte.
+    /// When the receiver had the last byte, or when FlowSpec::stop cut it short.
     std::optional<Time> finish;
     /// What it would take alone at line rate. Known once it has started.
     Time idealDuration;
@@ -69,11 +69,14 @@ class FlowSet : public Object
         /// Null until it starts.
         Ptr<Connection> connection;
         uint64_t bytesOfEarlierConnections = 0;
+        std::optional<BitRate> rate{};
     };
 
     uint64_t Register(const FlowSpec& flow);
     void ScheduleStart(uint64_t id, const FlowSpec& flow);
-    void Start(uint64_t id, uint64_t label, const std::string& congestionControl);
+    void Start(uint64_t id, const FlowSpec& flow);
+    void Stop(uint64_t id);
+    void Finish(uint64_t id);
     void SendEndlessly(uint64_t id, const Ptr<Connection>& connection);
 
     Ptr<Transport> m_transport;

@@ -145,6 +145,10 @@ struct FlowSpec
     uint16_t port = 100;
     /// Stands for the port numbers in the ECMP hash. By default the flow's id.
     std::optional<uint64_t> label{};
+    /// A cap on its rate on the wire, headers included.
+    std::optional<BitRate> rate{};
+    /// If it is still sending then, it ends with the bytes that have left its host.
+    std::optional<Time> stop{};
 };
 
 } // namespace ns3::dml

@@ -2,6 +2,10 @@
 
 #include "dml-test-support.h"
 
+#include "ns3/dml-scenario.h"
+
+#include <cmath>
+
 namespace ns3::dml::test
 {
 
@@ -32,6 +36,42 @@ TEST(FlowSizeFile, IsReadAsPeopleWriteIt)
     }
 }
 
+TEST(FlowSizeFile, NeverTakesPacketsForBytesInSilence)
+{
+    const TemporaryFolder folder;
+    const WarningLog warnings;
+    const double mean = 0.2 * 5 + 0.3 * 22.5 + 0.3 * 520 + 0.2 * 5500;
+    const auto load = [&](const std::string& table, const std::string& keys) {
+        folder.Write("f.txt", table);
+        const std::string scenario = "topology: {kind: star, hosts: 4}\nbackground: [{kind: "
+                                     "poisson, sizes: f.txt, load: 0.3, until: 1us" +
+                                     keys + "}]";
+        return LoadScenario(folder.Write("s.yaml", scenario)).notes;
+    };
+    const auto saysMean = [](const std::string& unit, double bytes) {
+        return testing::Contains(testing::EndsWith(
+            detail::Concat("in ", unit, "; their mean is ", std::lround(bytes), " B")));
+    };
+    const std::string table = "5 0\n5 0.2\n40 0.5\n1000 0.8\n10000 1\n";
+    const std::string ns2 = "5 1 0\n5 1 0.2\n40 1 0.5\n1000 1 0.8\n10000 1 1\n";
+    EXPECT_THAT(load(table, ", size_unit: 1460B"), saysMean("units of 1460 B", 1460 * mean));
+    EXPECT_THAT(load("1263.75\n" + table, ", size_unit: 1B"), saysMean("bytes", mean));
+    EXPECT_THAT(load(ns2, ""), saysMean("units of 1460 B", 1460 * mean));
+    EXPECT_THAT(load(ns2, ", size_unit: 1KB"), saysMean("units of 1000 B", 1000 * mean));
+    EXPECT_THAT(load("100 0\n300 1", ""), saysMean("bytes", 200));
+    EXPECT_THAT(warnings.messages, testing::IsEmpty());
+
+    EXPECT_THAT(load(table, ""), saysMean("bytes", mean));
+    EXPECT_THAT(load("0 1 0\n30000000 1 1", ""), saysMean("bytes", 15e6));
+    EXPECT_THAT(
+        warnings.messages,
+        testing::ElementsAre(testing::HasSubstr("`size_unit: 1460B` for a mean of 1845075 B"),
+                             testing::HasSubstr("may be packets")));
+    EXPECT_THAT([&] { load(table, ", size_unit: 0"); },
+                FailsWith("size_unit: must be at least 1B"));
+    EXPECT_THAT([&] { load("0 0\n1e15 1", ", size_unit: 1GB"); }, FailsWith("too large"));
+}
+
 TEST(FlowSizeFile, ErrorsNameTheLine)
 {
     const TemporaryFolder folder;
@@ -40,7 +80,8 @@ TEST(FlowSizeFile, ErrorsNameTheLine)
              {"0 0\n10 97.5\n", "f.txt:2: the last cumulative share must be 1 or 100, not 97.5"},
              {"0 0\n10 50\n5 100", "f.txt:3: the size falls from 10 to 5"},
              {"0 0\n10 50\n20 40\n30 100", "f.txt:3: the cumulative share falls"},
-             {"6 1 0\n13 1 1", "f.txt:1: expected a size in bytes and its cumulative share"},
+             {"6 1 0\n13 1", "f.txt:2: expected a size, a count and the cumulative share"},
+             {"6 0.5 0.5\n13 0.5 1", "f.txt:1: count: '0.5'"},
              {"0 0\n1,000 100", "f.txt:2: '1,000'"},
              {"0 0\n4.096 100", "f.txt:2: '4.096'"},
              {"O 0\n10 100", "f.txt:1: 'O'"},

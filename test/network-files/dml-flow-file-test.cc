@@ -85,6 +85,44 @@ TEST_F(FlowFiles, HtsimPrioKeepsItsOrder)
               "0 1 1 100 1 0\n0 1 2 100 1 0\n0 1 0 100 1 0\n0 1 1 100 1 0\n");
 }
 
+TEST_F(FlowFiles, Ns3RdmaCountsPacketsAndIsToldFromHpcc)
+{
+    EXPECT_EQ(List("1\n0 2 3 5000 2.0 8.0\n"), "0 2 3 100 5000000 2000000000\n");
+    EXPECT_EQ(List("1\n0 2 3 10000000 2 9.5\n"), "0 2 3 100 10000000000 2000000000\n");
+    EXPECT_EQ(List("2\n0 2 3 100 2 8\n1;2;3;7;2,5;8\n"),
+              "0 2 3 100 100000 2000000000\n1 2 3 100 7000 2500000000\n");
+    EXPECT_EQ(List("2\n0 2 3 80 1 2.0\n0 2 3 80 9 2.0\n"),
+              "0 2 3 80 1 2000000000\n0 2 3 80 9 2000000000\n");
+    EXPECT_EQ(List("1\n0 2 3 80 1 2000\n", {"auto", "ns"}), "0 2 3 80 1 2000\n");
+    EXPECT_EQ(List("1\n0 2 3 100 2 8\n", {"ns3-rdma"}), "0 2 3 100 100000 2000000000\n");
+    EXPECT_THAT(m_warnings.messages, IsEmpty());
+
+    EXPECT_EQ(List("1\n0 2 3 5000 2 8\n"), "0 2 3 100 5000000 2000000000\n");
+    EXPECT_EQ(List("1\n0 2 3 100 1 2.0\n"), "0 2 3 100 1 2000000000\n");
+    EXPECT_THAT(m_warnings.messages,
+                ElementsAre(HasSubstr("read as ns3-rdma"), HasSubstr("read as hpcc")));
+    EXPECT_THAT([&] { RunFile("1\n0 2 3 5 2.0 2.0"); },
+                FailsWith("f.txt:2: stop: must come after"));
+}
+
+TEST_F(FlowFiles, Ns3RdmaFlowsEndWithTheirPacketsOrAtTheirStop)
+{
+    for (const std::string transport : {"rdma", "fluid"})
+    {
+        const Results results = RunFile(
+            "2\n0 1 3 5000 2.0 8.0\n2 3 3 10000000 2.0 2.001\n",
+            {"network.transport=" + transport, "network.payload=1000B", "network.overhead=48B"});
+        EXPECT_EQ(results.outcome, Outcome::Finished);
+        const std::vector<Row> flows = ReadTable("flows.csv");
+        EXPECT_EQ(flows.at(0).at("bytes"), "5000000");
+        EXPECT_EQ(std::stod(flows[0].at("start_s")), 2);
+        EXPECT_THAT(std::stod(flows[0].at("fct_s")), IsWithin(0.02, 5000 * 1048 * 8 / 100e9));
+        EXPECT_THAT(std::stod(flows.at(1).at("bytes")), IsWithin(0.01, 100e9 / 8 * 1e-3 / 1.048));
+        EXPECT_THAT(std::stod(flows[1].at("fct_s")), IsWithin(1e-6, 1e-3));
+    }
+    EXPECT_THAT(m_warnings.messages, IsEmpty());
+}
+
 TEST_F(FlowFiles, TheDeclaredCountIsObeyedWithAWarning)
 {
     EXPECT_EQ(List("1\n1 0 3 9 0\n2 0 3 9 0\n"), "1 0 3 100 9 0\n");
