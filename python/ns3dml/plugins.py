@@ -89,7 +89,7 @@ class PluginScope:
                 raise Error(f"the {slot.role} name '{slot.name}' is taken by an earlier plugin")
 
     def note_opened(self, file: Path) -> None:
-        """The results get a copy of each module or data file that a plugin reads from its folder."""
+        """The results get a copy of each file that a plugin reads from its own folder."""
         frames = traceback.walk_stack(sys._getframe())
         if not any(frame.f_globals.get("__name__") in self._modules for frame, _ in frames):
             return

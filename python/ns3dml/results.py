@@ -139,7 +139,9 @@ class Results:
 
     def _count_unfinished_jobs(self) -> None:
         """Version 0.1.0 wrote the mean of the finished jobs only."""
-        is_bound = self.summary["mean_jct_is_lower_bound"] = bool(self.summary.get("jobs_unfinished"))
+        is_bound = self.summary["mean_jct_is_lower_bound"] = bool(
+            self.summary.get("jobs_unfinished")
+        )
         if is_bound:
             times = job_times(self.table("jobs"), self.summary["simulated_s"])
             self.summary["mean_jct_s"] = round(float(times.mean()), 9)

@@ -11,6 +11,7 @@ import pytest
 import ns3dml
 from compare_support import SCENARIO, list_started, start_command, wait_for, write_scenario
 from ns3dml import Results, Scenario
+from ns3dml.experiment import command as reproduce
 
 ENDLESS = "jobs.0.iterations=1e9"
 
@@ -88,3 +89,15 @@ def test_a_comparison_keeps_another_scenarios_and_drops_a_stale_report(tmp_path)
         ns3dml.compare(tmp_path / "other/s.yaml", seeds=1, output=output)
     assert ns3dml.Comparison(output).results(0).summary["mean_jct_s"] == 0.02
     assert ns3dml.Comparison(output / "earlier-1").results(1).summary["mean_jct_s"] == 1.02
+
+
+def test_an_experiments_quick_scenario_leaves_its_full_runs_to_be_reused(tmp_path, capsys):
+    for name in ["s.yaml", "small.yaml"]:
+        (tmp_path / name).write_text(SCENARIO)
+    (tmp_path / "w.yaml").write_text(
+        "title: T\nscenario: s.yaml\nseeds: 1\nmetrics: [drops]\n"
+        "quick: {scenario: small.yaml, set: {jobs.0.iterations: 1}}\n"
+    )
+    for mode in [[], ["--quick"], []]:
+        assert reproduce.main([str(tmp_path / "w.yaml"), "-o", str(tmp_path / "out"), *mode]) == 0
+    assert "of which 1 reused" in capsys.readouterr().out.splitlines()[-1]

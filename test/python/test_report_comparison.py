@@ -58,7 +58,9 @@ def test_means_and_paired_differences(tmp_path, run):
     assert (
         section(page, "Other metrics")
         .notes[0]
-        .endswith("counts: jobs_finished 4, jobs_rejected 0, jobs_unfinished 0, iterations_skipped 0.")
+        .endswith(
+            "counts: jobs_finished 4, jobs_rejected 0, jobs_unfinished 0, iterations_skipped 0."
+        )
     )
     assert "5 of 12 runs: 5 failed" in page.alerts[0]
     assert [row[2] for row in section(page, "Runs").tables[0].rows[:5]] == ["failed"] * 5

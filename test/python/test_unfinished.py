@@ -68,7 +68,9 @@ def test_no_comparison_ranks_by_a_lower_bound(dml, survivors, tmp_path, capsys):
     assert comparison.summary("jobs_finished")["difference"][1] == 2
 
     sweep = "title: T\nscenario: s.yaml\nseeds: 1\nmetrics: [mean_jct_s]\n"
-    (tmp_path / "w.yaml").write_text(sweep + "schedulers: {A: {scheduler.queue: fifo}, B: {scheduler.queue: srtf}}\n")
+    (tmp_path / "w.yaml").write_text(
+        sweep + "schedulers: {A: {scheduler.queue: fifo}, B: {scheduler.queue: srtf}}\n"
+    )
     assert reproduce.main([str(tmp_path / "w.yaml"), "-o", str(tmp_path / "paper")]) == 0
     assert "≥ 115.0 s" in capsys.readouterr().out
     rows = read_rows(tmp_path / "paper/w/mean_jct_s.csv")

@@ -83,7 +83,9 @@ class Cells:
     def compare_reference(self, cell: Cell) -> Contrast | None:
         """The reference against this cell."""
         reference = self._find(cell, SCHEDULER, self.plan.reference)
-        return _contrast(reference, cell, self.metric) if reference and reference is not cell else None
+        return (
+            _contrast(reference, cell, self.metric) if reference and reference is not cell else None
+        )
 
     def find_packet_level(self, cell: Cell) -> Cell | None:
         """The `rdma` cell that belongs to a `fluid` one."""

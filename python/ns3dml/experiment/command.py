@@ -81,7 +81,7 @@ def _warn_in(plan: Plan, message: str) -> None:
 
 def _make_sweep(plan: Plan, grid: LabelledGrid, folder: Path) -> Sweep:
     scenario = Scenario.load(plan.layout.scenario)
-    return Sweep(scenario, grid, folder / plan.name, partial(_warn_in, plan))
+    return Sweep(scenario, grid, folder / plan.name, partial(_warn_in, plan), plan.path)
 
 
 def _introduce(

@@ -22,7 +22,11 @@ def prepare(plan: Plan, folder: Path, mode: str, jobs: int, dask: str | None) ->
         grid = LabelledGrid(plan, additions)
         # Its warnings come again, from the sweep itself.
         sweep = Sweep(
-            Scenario.load(plan.layout.scenario), grid, folder / "unmatched", lambda _: None
+            Scenario.load(plan.layout.scenario),
+            grid,
+            folder / "unmatched",
+            lambda _: None,
+            plan.path,
         )
         runs = sweep.run(jobs, dask).runs
 

@@ -74,7 +74,13 @@ class PlacementEnv(gymnasium.Env[Observation, SupportsIndex]):
         reward, self._charged = self._charged - news.job_seconds, news.job_seconds
         if isinstance(news, Question):
             self._question = news
-            return self._observe(news.features, news.has_room), reward, False, False, info | _describe(news)
+            return (
+                self._observe(news.features, news.has_room),
+                reward,
+                False,
+                False,
+                info | _describe(news),
+            )
         # No task waits for a host, so none has room for one.
         last = self._observe(news.features, np.zeros_like(question.has_room))
         is_whole = news.results.summary["outcome"] == "finished"

@@ -82,7 +82,7 @@ def _alerts(runs: pd.DataFrame, counted: pd.DataFrame) -> list[str]:
         alerts.append(
             f"In {count_of(partial, 'run')}, jobs were rejected or left unfinished. Completion "
             "times leave out the rejected. With unfinished jobs they are lower bounds, marked ≥. "
-"Settings are not ranked by lower bounds, nor if they reject different numbers of jobs."
+            "Settings are not ranked by lower bounds, nor if they reject different numbers of jobs."
         )
     return alerts
 

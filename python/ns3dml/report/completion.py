@@ -69,9 +69,7 @@ def draw_flow_completion(flows: pd.DataFrame) -> Chart:
         f"Completion time of {count_of(len(finished), 'finished flow')}, by kind.",
         _left_out((flows["kind"] != "endless").sum() - len(finished), "flow"),
     )
-    figure = draw_distributions(
-        curves[: len(style.COLOURS)], "Flow completion time", "flows"
-    )
+    figure = draw_distributions(curves[: len(style.COLOURS)], "Flow completion time", "flows")
     return Chart("flow-completion", figure, caption)
 
 

@@ -50,7 +50,11 @@ def read_chunks(directory: Path, stem: str) -> Iterator[pd.DataFrame]:
         _require_whole_last_line(path)
         with pd.read_csv(
             path,
-            usecols=[name for name in types if name != _LATER_COLUMN or name in pd.read_csv(path, nrows=0)],
+            usecols=[
+                name
+                for name in types
+                if name != _LATER_COLUMN or name in pd.read_csv(path, nrows=0)
+            ],
             dtype=types,
             keep_default_na=False,
             na_values={name: [""] for name in required + optional},

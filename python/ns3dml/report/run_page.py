@@ -55,7 +55,7 @@ def _alerts(run: Run) -> list[str]:
             f"Of {count_of(len(run.jobs), 'job')}, {missing:,} did not finish: "
             f"{run.number('jobs_rejected'):,} rejected and {run.number('jobs_unfinished'):,} "
             "unfinished. Completion times leave out the rejected, and count the unfinished with "
-"their time so far."
+            "their time so far."
         )
     return alerts
 

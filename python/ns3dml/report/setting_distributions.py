@@ -52,7 +52,7 @@ def _draw_pooled(comparison: Comparison, counted: pd.DataFrame, noun: str) -> Ch
         runs = (Run(comparison.results(i)) for i in counted.index[counted["setting"] == setting])
         parts = [_list_times(run, noun) for run in runs]
         times, so_far = np.concatenate([np.empty((2, 0)), *parts], axis=1)
-        finished = np.count_nonzero(~np.isnan(times))
+        finished = int(np.count_nonzero(~np.isnan(times)))
         unfinished += len(times) - finished
         if finished and has_curves:
             curves[row] = Curve.of_finished(labels[row], times)

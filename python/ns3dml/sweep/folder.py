@@ -87,7 +87,9 @@ def _locate(scenario: Path | None, folder: Path) -> str:
     return os.path.relpath(scenario.resolve(), folder.resolve()) if scenario else ""
 
 
-def write_comparison(folder: Path, grid: Grid, rows: Mapping[Run, Row], scenario: Path | None = None) -> None:
+def write_comparison(
+    folder: Path, grid: Grid, rows: Mapping[Run, Row], scenario: Path | None = None
+) -> None:
     """The description goes first and comes back last, so it never describes another table."""
     description = {
         "format_version": FORMAT_VERSION,

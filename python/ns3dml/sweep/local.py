@@ -15,7 +15,12 @@ from .process import run_in_process
 Answers = Generator[tuple[int, Reply, Path], None, None]
 
 
-def run_locally(requests: Sequence[Request], scratch: Path, jobs: int, on_cancelled: Callable[[int, Path], None] = lambda *_: None) -> Answers:
+def run_locally(
+    requests: Sequence[Request],
+    scratch: Path,
+    jobs: int,
+    on_cancelled: Callable[[int, Path], None] = lambda *_: None,
+) -> Answers:
     """Yields answers as they come. Closing the generator ends every process.
 
     `on_cancelled` then gets the position and the folder of each whose answer was not taken.

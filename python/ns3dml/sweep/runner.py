@@ -29,8 +29,15 @@ _MOST_WARNINGS = 10
 
 class Sweep:
     def __init__(
-        self, scenario: Scenario, grid: Grid, output: Path, warn: Callable[[str], None]
+        self,
+        scenario: Scenario,
+        grid: Grid,
+        output: Path,
+        warn: Callable[[str], None],
+        origin: Path | None = None,
     ) -> None:
+        """`origin` is the file whose earlier comparison it replaces, by default the scenario."""
+        self._origin = origin or scenario.path
         self.reused = 0
         self.warnings: dict[Run, list[str]] = {}
         self._scenario = scenario
@@ -56,6 +63,9 @@ class Sweep:
 
     def _complete(self, scratch: Path, jobs: int, cluster: Cluster | None) -> Comparison:
         missing = [run for run in self._grid.runs if not self._reuse(run)]
+        # Runs that were reused show that it is the same scenario.
+        if not self.reused and (home := keep_other_comparison(self._output, self._origin)):
+            self._warn(f"the earlier comparison may be of another scenario; it is kept in '{home}'")
         # An earlier comparison stays until this one has something new to show.
         if not (self._output / DESCRIPTION_FILE).exists():
             self._describe()
@@ -69,10 +79,7 @@ class Sweep:
 
     def _describe(self) -> None:
         if not self._is_described:
-            # Runs that were reused show that it is the same scenario.
-            if not self.reused and (home := keep_other_comparison(self._output, self._scenario.path)):
-                self._warn(f"the earlier comparison may be of another scenario, and is kept in '{home}'")
-            write_comparison(self._output, self._grid, self._rows, self._scenario.path)
+            write_comparison(self._output, self._grid, self._rows, self._origin)
             self._is_described = True
 
     def _request(self, run: Run, expected: Dependencies | None = None) -> Request:
@@ -137,7 +144,9 @@ class Sweep:
             StoredRun(self._output, runs[index]).keep_cut_short(folder / RESULTS_FOLDER)
 
         answers = (
-            cluster.run(requests, scratch) if cluster else run_locally(requests, scratch, jobs, keep_interrupted)
+            cluster.run(requests, scratch)
+            if cluster
+            else run_locally(requests, scratch, jobs, keep_interrupted)
         )
         with closing(answers), Progress("runs", len(self._grid.runs), self.reused) as progress:
             for index, reply, folder in answers:

@@ -82,13 +82,15 @@ class StoredRun:
         shutil.rmtree(self._cut_short, ignore_errors=True)
 
     def keep_cut_short(self, results: Path) -> None:
-        """What a run that failed or was interrupted has saved, if anything. It counts for nothing."""
+        """What a run that failed or was interrupted has saved, if anything."""
         if (results / "summary.json").exists():
             shutil.rmtree(self._cut_short, ignore_errors=True)
             move(results, self._cut_short)
 
     def _keep_edited_scenario(self, earlier: Record) -> None:
-        names = [name for name in earlier.files if name.startswith(("scenario.yaml", _INPUTS_FOLDER))]
+        names = [
+            name for name in earlier.files if name.startswith(("scenario.yaml", _INPUTS_FOLDER))
+        ]
         edited = [name for name in names if hash_file(self.folder / name) != earlier.files[name]]
         set_aside(self.folder, [self.folder / name for name in edited])
 
@@ -106,7 +108,9 @@ class StoredRun:
         if checksum != hash_text(json.dumps(content)):
             return None
         inside = self.folder.resolve()
-        is_safe = all((inside / name).parent.resolve().is_relative_to(inside) for name in record.files)
+        is_safe = all(
+            (inside / name).parent.resolve().is_relative_to(inside) for name in record.files
+        )
         return record if is_safe else None
 
 

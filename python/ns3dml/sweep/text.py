@@ -21,7 +21,10 @@ def format_summary(comparison: Comparison, metric: str) -> str:
         line = {
             "setting": row["setting"],
             "n": str(row["n"]),
-            metric: mark_bound(format_estimate(row["mean"] / scale, row["high"] / scale, unit), row["is_lower_bound"]),
+            metric: mark_bound(
+                format_estimate(row["mean"] / scale, row["high"] / scale, unit),
+                row["is_lower_bound"],
+            ),
         }
         if len(summary) > 1:
             line |= _format_difference(row, scale, unit)
