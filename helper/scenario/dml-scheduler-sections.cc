@@ -2,6 +2,8 @@
 
 #include "dml-scheduler-sections.h"
 
+#include "dml-saved-attributes.h"
+
 #include "ns3/dml-attribute-defaults.h"
 #include "ns3/dml-dorm-queue.h"
 #include "ns3/dml-fifo-queue.h"
@@ -112,6 +114,11 @@ ReadAttributes(Section& scenario, Simulation& simulation, ReadLog& log)
         {
             section.Record(name, text);
         }
+    }
+    for (const auto& [name, text] : ListImpliedAttributes(section))
+    {
+        section.Record(name, text);
+        simulation.SetAttribute(name, text);
     }
     for (const std::string& name : section.GetKeys())
     {

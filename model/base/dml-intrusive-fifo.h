@@ -50,6 +50,18 @@ class IntrusiveFifo
         return element;
     }
 
+    /// Removes the element behind @p before, or the front if that is null.
+    void RemoveAfter(T* before)
+    {
+        if (before == nullptr)
+        {
+            Pop();
+            return;
+        }
+        m_last = After(before) == m_last ? before : m_last;
+        before->next = After(before)->next;
+    }
+
     /// Takes time in the length of the queue.
     void Remove(const T* element)
     {

@@ -24,11 +24,13 @@ Dcqcn::GetTypeId()
             .SetParent<CongestionControl>()
             .SetGroupName("Dml")
             .AddConstructor<Dcqcn>()
-            .AddAttribute("Preset",
-                          "Whose published parameters to start from.",
-                          StringValue("hpcc"),
-                          MakeStringAccessor(&Dcqcn::m_preset),
-                          MakeChoiceChecker({"hpcc", "paper", "conweave", "uet"}))
+            .AddAttribute(
+                "Preset",
+                "Whose published parameters to start from; auto is hpcc, with the paper's "
+                "IncreaseInterval below 25 and above 400 Gb/s.",
+                StringValue("auto"),
+                MakeStringAccessor(&Dcqcn::m_preset),
+                MakeChoiceChecker({"auto", "hpcc", "paper", "conweave", "uet"}))
             .AddAttribute(
                 "WhileIdle",
                 "Whether an idle queue pair goes on recovering, keeps its rate or starts anew.",
@@ -101,7 +103,12 @@ Dcqcn::GetPreset() const
                       0,
                       false,
                       {100e3, 400e3, 0.2, 25e9}};
-    if (m_preset == "paper")
+    if (m_preset == "auto" && (line < 25e9 || line > 400e9))
+    {
+        // At these rates the slow increase of hpcc leaves equal flows over 25% apart.
+        preset.increaseInterval = interval(55);
+    }
+    else if (m_preset == "paper")
     {
         preset.alphaInterval = preset.cutInterval = interval(50);
         preset.increaseInterval = interval(55);

@@ -18,6 +18,12 @@ namespace ns3::dml
 
 DML_REGISTER(CongestionControl, Hpcc, "hpcc");
 
+constexpr uint32_t PRESET_MAX_STAGE = UINT32_MAX;
+/// The paper's N: the flows on one link whose steps fit into the share that eta leaves free.
+constexpr double EXPECTED_FLOWS = 16;
+/// In a shorter T one waiting packet reads as overload, and only to the flow that is ahead of it.
+constexpr int64_t LEAST_PACKETS_IN_RTT = 16;
+
 TypeId
 Hpcc::GetTypeId()
 {
@@ -26,21 +32,27 @@ Hpcc::GetTypeId()
             .SetParent<CongestionControl>()
             .SetGroupName("Dml")
             .AddConstructor<Hpcc>()
+            .AddAttribute("Preset",
+                          "Whose parameters to start from: the paper's, or its simulator's.",
+                          StringValue("paper"),
+                          MakeStringAccessor(&Hpcc::m_preset),
+                          MakeChoiceChecker({"paper", "fork"}))
             .AddAttribute("TargetUtilization",
                           "Of the busiest link: eta.",
                           DoubleValue(0.95),
                           MakeDoubleAccessor(&Hpcc::m_targetUtilization),
                           MakeDoubleChecker<double>(0.01, 1))
             .AddAttribute("MaxStage",
-                          "Additive rounds before a multiplicative increase.",
-                          UintegerValue(0),
+                          "Additive rounds before a multiplicative increase; 4294967295 for the "
+                          "preset's.",
+                          UintegerValue(PRESET_MAX_STAGE),
                           MakeUintegerAccessor(&Hpcc::m_maxStage),
-                          MakeUintegerChecker<uint32_t>(0, 1000))
+                          MakeUintegerChecker<uint32_t>())
             .AddAttribute("StepShare",
-                          "The additive step, as a share of the line rate.",
-                          DoubleValue(10e6 / 25e9),
+                          "The additive step, as a share of the line rate; -1 for the preset's.",
+                          DoubleValue(-1),
                           MakeDoubleAccessor(&Hpcc::m_stepShare),
-                          MakeDoubleChecker<double>(0, 1))
+                          MakeDoubleChecker<double>(-1, 1))
             .AddAttribute("MinShare",
                           "The least rate, as a share of the line rate.",
                           DoubleValue(0.01),
@@ -70,7 +82,14 @@ Hpcc::OnStart()
     UseField<Telemetry>(m_telemetryBytes < 0 ? Telemetry::GetWireBytes(GetPath().switches)
                                              : m_telemetryBytes);
     UseSwitchHook<TelemetryHook>();
-    const Time rtt = m_baseRtt.IsZero() ? GetTwoWayRtt(GetPath()) : m_baseRtt;
+    const bool isFork = m_preset == "fork";
+    const double step =
+        isFork ? 10e6 / 25e9 : std::max(1 - m_targetUtilization, 0.01) / EXPECTED_FLOWS;
+    m_step = m_stepShare < 0 ? step : m_stepShare;
+    const uint32_t stages = isFork ? 0 : 5;
+    m_stages = m_maxStage == PRESET_MAX_STAGE ? stages : m_maxStage;
+    const Time leastRtt = isFork ? Time() : GetPacketTime(GetPath()) * LEAST_PACKETS_IN_RTT;
+    const Time rtt = m_baseRtt.IsZero() ? std::max(GetTwoWayRtt(GetPath()), leastRtt) : m_baseRtt;
     m_rtt = rtt.GetDouble();
     m_rttSeconds = rtt.GetSeconds();
     m_fullWindow = m_rttSeconds * GetPath().lineRate / 8;
@@ -101,9 +120,9 @@ Hpcc::OnAck(const Ack& ack)
         m_roundEnd = isFirst ? GetNextSequence() : m_roundEnd;
         return;
     }
-    const bool scales = m_utilization >= m_targetUtilization || m_stage >= m_maxStage;
+    const bool scales = m_utilization >= m_targetUtilization || m_stage >= m_stages;
     const double factor = scales ? m_targetUtilization / std::max(m_utilization, 1e-9) : 1;
-    const double share = std::clamp(m_reference * factor + m_stepShare, m_minShare, 1.0);
+    const double share = std::clamp(m_reference * factor + m_step, m_minShare, 1.0);
     // The ACKs of one round tell of the same queue, so all start from the same reference.
     if (ack.sequence > m_roundEnd)
     {

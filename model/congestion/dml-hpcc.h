@@ -32,6 +32,9 @@ class Hpcc : public CongestionControl
     double m_rtt = 0;
     double m_rttSeconds = 0;
     double m_fullWindow = 0;
+    /// MaxStage and StepShare, or the preset's.
+    uint32_t m_stages = 0;
+    double m_step = 0;
     /// The paper's U.
     double m_utilization = 1;
     /// The paper's Wc, as a share of the full window.
@@ -42,6 +45,7 @@ class Hpcc : public CongestionControl
     boost::container::flat_map<LinkId, HopRecord> m_latest;
     uint32_t m_latestClass = 0;
 
+    std::string m_preset;
     double m_targetUtilization = 0;
     uint32_t m_maxStage = 0;
     double m_stepShare = 0;

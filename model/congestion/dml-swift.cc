@@ -4,6 +4,7 @@
 
 #include "dml-path-scale.h"
 
+#include "ns3/boolean.h"
 #include "ns3/dml-choice.h"
 #include "ns3/dml-error.h"
 #include "ns3/double.h"
@@ -28,7 +29,7 @@ Swift::GetTypeId()
             .SetGroupName("Dml")
             .AddConstructor<Swift>()
             .AddAttribute("Step",
-                          "Packets more each round trip; 0 for one, and more above 100 Gb/s.",
+                          "Packets more each round trip; 0 to follow the path.",
                           DoubleValue(0),
                           MakeDoubleAccessor(&Swift::m_step),
                           MakeDoubleChecker<double>(0, 1e6))
@@ -47,6 +48,12 @@ Swift::GetTypeId()
                           TimeValue(),
                           MakeTimeAccessor(&Swift::m_queueDelay),
                           MakeTimeChecker(Time(0), Seconds(10)))
+            .AddAttribute(
+                "FitBuffer",
+                "Whether the default Step and QueueDelay shrink for a small lossy buffer.",
+                BooleanValue(true),
+                MakeBooleanAccessor(&Swift::m_fitsBuffer),
+                MakeBooleanChecker())
             .AddAttribute("ScalingRange",
                           "The most that a small window adds to the target, in QueueDelays.",
                           DoubleValue(5),
@@ -94,16 +101,25 @@ Swift::OnStart()
     }
     const PathInfo& path = GetPath();
     const Time rtt = GetTwoWayRtt(path);
-    const Time queueDelay = m_queueDelay.IsZero()
-                                ? std::max({MicroSeconds(8), GetPacketTime(path) * 4, rtt / 4})
-                                : m_queueDelay;
+    Time queueDelay = std::max({MicroSeconds(8), GetPacketTime(path) * 4, rtt / 4});
+    double step = GetSpeedFactor(path);
+    if (const std::optional<Time> buffer = path.bufferTime; buffer && m_fitsBuffer)
+    {
+        // A target that the queue cannot reach would leave only losses to steer by, and so would
+        // steps that overflow it. One-way traffic sees the two-way RTT's allowance as queue.
+        const Time room = std::max(*buffer / 5 - (rtt - path.baseRtt), *buffer / 20);
+        queueDelay = std::min(queueDelay, room);
+        const double packets = buffer->GetSeconds() * path.bottleneckRate / 8 / path.wireBytes;
+        step = std::min(step, std::max(packets, 1.0) / 256);
+    }
+    queueDelay = m_queueDelay.IsZero() ? queueDelay : m_queueDelay;
     m_second = Seconds(1).GetDouble();
     m_baseTarget = (rtt + queueDelay).GetDouble();
     m_range = m_scalingRange * queueDelay.GetDouble();
     m_scalingSlope =
         m_range / (1 / std::sqrt(m_scalingMinWindow) - 1 / std::sqrt(m_scalingMaxWindow));
     m_scalingOffset = -m_scalingSlope / std::sqrt(m_scalingMaxWindow);
-    m_increase = m_step > 0 ? m_step : GetSpeedFactor(path);
+    m_increase = m_step > 0 ? m_step : step;
     const double targetBytes = m_baseTarget / m_second * path.lineRate / 8;
     m_most = std::max(m_minWindow, m_maxWindow > 0 ? m_maxWindow : targetBytes / path.payloadBytes);
     Reset();

@@ -51,6 +51,7 @@ class Swift : public CongestionControl
     double m_beta = 0;
     double m_maxCut = 0;
     Time m_queueDelay;
+    bool m_fitsBuffer = false;
     double m_scalingRange = 0;
     double m_scalingMinWindow = 0;
     double m_scalingMaxWindow = 0;

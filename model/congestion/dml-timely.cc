@@ -7,6 +7,7 @@
 #include "ns3/dml-choice.h"
 #include "ns3/dml-error.h"
 #include "ns3/double.h"
+#include "ns3/simulator.h"
 #include "ns3/string.h"
 #include "ns3/uinteger.h"
 
@@ -26,11 +27,21 @@ Timely::GetTypeId()
             .SetParent<CongestionControl>()
             .SetGroupName("Dml")
             .AddConstructor<Timely>()
+            .AddAttribute("Preset",
+                          "Whose rules and parameters: its authors', or those of HPCC's simulator.",
+                          StringValue("paper"),
+                          MakeStringAccessor(&Timely::m_preset),
+                          MakeChoiceChecker({"paper", "fork"}))
             .AddAttribute("Gain",
-                          "The weight of the latest change of the RTT.",
-                          DoubleValue(0.875),
+                          "The weight of the latest change of the RTT; -1 for the preset's.",
+                          DoubleValue(-1),
                           MakeDoubleAccessor(&Timely::m_gain),
-                          MakeDoubleChecker<double>(0, 1))
+                          MakeDoubleChecker<double>(-1, 1))
+            .AddAttribute("MaxCut",
+                          "The largest share of the rate that one cut takes; -1 for the preset's.",
+                          DoubleValue(-1),
+                          MakeDoubleAccessor(&Timely::m_maxCut),
+                          MakeDoubleChecker<double>(-1, 1))
             .AddAttribute("Beta",
                           "Scales every cut.",
                           DoubleValue(0.8),
@@ -56,11 +67,13 @@ Timely::GetTypeId()
                           DoubleValue(10e6 / 10e9),
                           MakeDoubleAccessor(&Timely::m_stepShare),
                           MakeDoubleChecker<double>(0, 1))
-            .AddAttribute("HyperAfter",
-                          "Rises in a row after which the step is larger.",
-                          UintegerValue(5),
-                          MakeUintegerAccessor(&Timely::m_hyperAfter),
-                          MakeUintegerChecker<uint32_t>(0, 1'000'000))
+            .AddAttribute(
+                "HyperAfter",
+                "Falls of the RTT in a row (under fork, rises of the rate) after which the "
+                "step is larger.",
+                UintegerValue(5),
+                MakeUintegerAccessor(&Timely::m_hyperAfter),
+                MakeUintegerChecker<uint32_t>(0, 1'000'000))
             .AddAttribute("HyperFactor",
                           "How many times larger it is then.",
                           DoubleValue(5),
@@ -82,13 +95,26 @@ Timely::GetTypeId()
 void
 Timely::OnStart()
 {
+    m_isFork = m_preset == "fork";
+    const auto [gain, maxCut] = m_isFork ? std::pair(0.875, 1.0) : std::pair(0.02, 0.5);
+    m_weight = m_gain < 0 ? gain : m_gain;
+    m_deepestCut = m_maxCut < 0 ? maxCut : m_maxCut;
     // The published 20, 50 and 500 us stretch with a longer path. On faster links the room for
     // queueing shrinks, or it would be more than a switch holds.
-    const double unit = std::max(MicroSeconds(20), GetTwoWayRtt(GetPath())).GetDouble();
+    const Time rtt = GetTwoWayRtt(GetPath());
+    const double unit = std::max(MicroSeconds(20), rtt).GetDouble();
     const double room = unit / GetSpeedFactor(GetPath());
     m_unit = m_minRtt.IsZero() ? unit : m_minRtt.GetDouble();
-    m_low = m_lowRtt.IsZero() ? unit + 1.5 * room : m_lowRtt.GetDouble();
-    m_high = m_highRtt.IsZero() ? unit + 24 * room : m_highRtt.GetDouble();
+    double low = unit + 1.5 * room;
+    double high = unit + 24 * room;
+    if (const std::optional<Time> buffer = GetPath().bufferTime; buffer && !m_isFork)
+    {
+        // It takes no notice of losses, so with thresholds beyond a full queue it would never slow.
+        low = std::min(low, (rtt + *buffer / 40).GetDouble());
+        high = std::min(high, (rtt + *buffer / 4).GetDouble());
+    }
+    m_low = m_lowRtt.IsZero() ? low : m_lowRtt.GetDouble();
+    m_high = m_highRtt.IsZero() ? high : m_highRtt.GetDouble();
     if (m_low > m_high && !m_lowRtt.IsZero() && !m_highRtt.IsZero())
     {
         throw Error("ns3::dml::Timely::LowRtt must not be above HighRtt");
@@ -104,6 +130,7 @@ Timely::OnSend(DataPacket& packet)
     if (!m_sampleEnd)
     {
         m_sampleEnd = packet.GetSequence() + packet.GetPayloadBytes();
+        m_sampleTime = Simulator::Now();
         packet.RequestAck();
     }
 }
@@ -111,32 +138,41 @@ Timely::OnSend(DataPacket& packet)
 void
 Timely::OnAck(const Ack& ack)
 {
-    if (m_sampleEnd && ack.sequence >= *m_sampleEnd)
+    // By time as well: behind a lost packet the sequence stands still.
+    const bool endsRound = m_sampleEnd && (ack.sequence >= *m_sampleEnd ||
+                                           (!m_isFork && ack.now - ack.rtt >= m_sampleTime));
+    if (endsRound)
     {
         m_sampleEnd.reset();
-        Update(ack.rtt.GetDouble());
+        Update(ack.rtt.GetDouble(), ack.now);
     }
 }
 
 void
-Timely::Update(double rtt)
+Timely::Update(double rtt, Time now)
 {
     const std::optional<double> previous = std::exchange(m_previousRtt, rtt);
+    const Time elapsed = now - std::exchange(m_lastUpdate, now);
     if (!previous)
     {
         return;
     }
-    m_rttChange += m_gain * (rtt - *previous - m_rttChange);
+    m_rttChange += m_weight * (rtt - *previous - m_rttChange);
+    const bool rises = rtt < m_low || (rtt <= m_high && m_rttChange <= 0);
+    const uint32_t streakBefore = m_streak;
+    m_streak = (m_isFork ? rises : rtt < *previous) ? std::min(m_streak + 1, m_hyperAfter) : 0;
+    // Updates that come faster than one in MinRtt count for less.
+    const double part = m_isFork ? 1 : std::min(elapsed.GetDouble() / m_unit, 1.0);
     const double line = GetPath().lineRate;
-    if (rtt < m_low || (rtt <= m_high && m_rttChange <= 0))
+    if (rises)
     {
-        SetRate(GetRate() + m_stepShare * line * (m_rises >= m_hyperAfter ? m_hyperFactor : 1));
-        m_rises = std::min(m_rises + 1, m_hyperAfter);
+        const bool isHyper =
+            m_isFork ? streakBefore >= m_hyperAfter : m_streak >= m_hyperAfter && rtt >= m_low;
+        SetRate(GetRate() + part * m_stepShare * line * (isHyper ? m_hyperFactor : 1));
         return;
     }
-    const double excess = rtt > m_high ? 1 - m_high / rtt : m_rttChange / m_unit;
-    SetRate(std::max(m_minShare * line, GetRate() * (1 - m_beta * excess)));
-    m_rises = 0;
+    const double excess = rtt > m_high ? part * (1 - m_high / rtt) : m_rttChange / m_unit;
+    SetRate(std::max(m_minShare * line, GetRate() * (1 - std::min(m_beta * excess, m_deepestCut))));
 }
 
 void
@@ -151,7 +187,7 @@ Timely::OnResume(Time idleFor)
     }
     if (resets)
     {
-        m_rises = 0;
+        m_streak = 0;
         SetRate(GetPath().lineRate);
     }
 }

@@ -8,7 +8,7 @@
 namespace ns3::dml
 {
 
-/// `timely` (Mittal et al., SIGCOMM 2015): sets the rate by the RTT's gradient, once a round trip.
+/// `timely` (Mittal et al., SIGCOMM 2015): sets the rate by the RTT's gradient.
 class Timely : public CongestionControl
 {
   public:
@@ -20,7 +20,7 @@ class Timely : public CongestionControl
     void OnResume(Time idleFor) override;
 
   private:
-    void Update(double rtt);
+    void Update(double rtt, Time now);
 
     /// @name In time steps.
     /// @{
@@ -31,11 +31,20 @@ class Timely : public CongestionControl
     double m_rttChange = 0;
     /// @}
 
-    uint32_t m_rises = 0;
-    /// The end of the packet that is being timed.
+    bool m_isFork = false;
+    /// Gain and MaxCut, or the preset's.
+    double m_weight = 0;
+    double m_deepestCut = 0;
+    Time m_lastUpdate;
+    /// Towards HyperAfter: falls of the RTT in a row, or in the fork rises of the rate.
+    uint32_t m_streak = 0;
+    /// The end of the packet that is being timed, and when it left.
     std::optional<uint64_t> m_sampleEnd;
+    Time m_sampleTime;
 
+    std::string m_preset;
     double m_gain = 0;
+    double m_maxCut = 0;
     double m_beta = 0;
     Time m_lowRtt;
     Time m_highRtt;

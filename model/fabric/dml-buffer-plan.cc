@@ -6,13 +6,19 @@
 
 #include "ns3/dml-error.h"
 
+#include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace ns3::dml::detail
 {
 
-constexpr uint64_t LEAST_DEFAULT_BUFFER = 32 << 20;
-constexpr uint64_t DEFAULT_POOL_PER_PORT = 1 << 20;
+/// @name For ports of up to BUFFER_REFERENCE_RATE. Faster ones get more in proportion.
+/// @{
+constexpr double LEAST_DEFAULT_BUFFER = 32 << 20;
+constexpr double DEFAULT_POOL_PER_PORT = 1 << 20;
+/// @}
+constexpr double BUFFER_REFERENCE_RATE = 100e9;
 
 uint64_t
 GetClassHeadroom(const LinkSpec& link, const NetworkConfig& config)
@@ -30,14 +36,31 @@ GetClassHeadroom(const LinkSpec& link, const NetworkConfig& config)
     return std::llround(seconds * link.rate / 8) + 3 * largestFrame + PAUSE_FRAME_BYTES;
 }
 
+double
+GetSlowestNicRate(const Topology& topology)
+{
+    double slowest = std::numeric_limits<double>::infinity();
+    for (const LinkSpec& link : topology.GetLinks())
+    {
+        slowest = topology.IsHost(link.from) ? std::min(slowest, link.rate) : slowest;
+    }
+    return slowest;
+}
+
 BufferPlan
 PlanBuffer(const Topology& topology, NodeId node, const NetworkConfig& config)
 {
     const std::vector<LinkId>& ports = topology.GetLinksFrom(node);
     uint64_t headroom = 0;
+    double totalScale = 0;
+    double leastScale = ports.empty() ? 1 : std::numeric_limits<double>::infinity();
     for (const LinkId link : ports)
     {
-        headroom += config.classes * GetClassHeadroom(topology.GetLinks()[link], config);
+        const LinkSpec& spec = topology.GetLinks()[link];
+        headroom += config.classes * GetClassHeadroom(spec, config);
+        const double scale = std::max(1.0, spec.rate / BUFFER_REFERENCE_RATE);
+        totalScale += scale;
+        leastScale = std::min(leastScale, scale);
     }
     if (config.buffer && *config.buffer < headroom && !config.IsFluid())
     {
@@ -53,8 +76,12 @@ PlanBuffer(const Topology& topology, NodeId node, const NetworkConfig& config)
                            config.classes,
                            " classes; give it more buffer or fewer classes, or turn pfc off"));
     }
-    const uint64_t grown = headroom + ports.size() * DEFAULT_POOL_PER_PORT;
-    return {config.buffer.value_or(std::max(LEAST_DEFAULT_BUFFER, grown)), headroom};
+    const auto size = [&](double least, double total) {
+        return config.buffer.value_or(
+            std::max(static_cast<uint64_t>(least * LEAST_DEFAULT_BUFFER),
+                     headroom + static_cast<uint64_t>(total * DEFAULT_POOL_PER_PORT)));
+    };
+    return {size(leastScale, totalScale), size(1, static_cast<double>(ports.size())), headroom};
 }
 
 void

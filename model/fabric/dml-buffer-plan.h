@@ -16,8 +16,13 @@ uint64_t GetClassHeadroom(const LinkSpec& link, const NetworkConfig& config);
 struct BufferPlan
 {
     uint64_t buffer;
+    /// What it would be if its default took no notice of rates.
+    uint64_t unscaledBuffer;
     uint64_t headroom;
 };
+
+/// The rate of the slowest link of any host.
+double GetSlowestNicRate(const Topology& topology);
 
 /// Throws Error if the configured buffer cannot hold the switch's headroom.
 BufferPlan PlanBuffer(const Topology& topology, NodeId node, const NetworkConfig& config);

@@ -24,12 +24,36 @@ SwitchPort::AdmitLossy(const Frame& frame)
 }
 
 bool
+SwitchPort::Displace(Frame* frame, Ticks now)
+{
+    if (m_switch.m_dropCandidates == 0)
+    {
+        return false;
+    }
+    ClassState& state = m_classes[frame->queue];
+    if (!state.lottery)
+    {
+        state.lottery = std::make_unique<DropLottery>(m_switch.m_dropCandidates);
+    }
+    Frame* loser = state.lottery->Draw(state.waiting, frame, m_draws);
+    if (loser == frame)
+    {
+        return false;
+    }
+    state.waitingBytes -= loser->wireBytes;
+    m_waitingBytes -= loser->wireBytes;
+    m_switch.m_freeShared += loser->wireBytes - frame->wireBytes;
+    Drop(loser, DropReason::BufferFull, now);
+    return true;
+}
+
+bool
 SwitchPort::AdmitLossless(const Frame& frame, Ticks now)
 {
     ClassState& state = m_classes[frame.ingressQueue];
     const int64_t bytes = frame.wireBytes;
     const int64_t free = m_switch.m_freeShared;
-    const double threshold = m_switch.m_pauseFraction * static_cast<double>(free);
+    const double threshold = m_pauseFraction * static_cast<double>(free);
     if (bytes <= free && static_cast<double>(state.sharedBytes + bytes) <= threshold)
     {
         state.sharedBytes += bytes;
@@ -60,8 +84,7 @@ SwitchPort::ReleaseLossless(const Frame& frame, Ticks now)
     // The headroom must be whole again before the next pause could need it.
     if ((m_peerPaused & Bit(frame.ingressQueue)) != 0 && state.headroomBytes == 0)
     {
-        const double threshold =
-            m_switch.m_pauseFraction * static_cast<double>(m_switch.m_freeShared);
+        const double threshold = m_pauseFraction * static_cast<double>(m_switch.m_freeShared);
         if (state.sharedBytes == 0 ||
             static_cast<double>(state.sharedBytes + m_switch.m_resumeOffset) <= threshold)
         {

@@ -6,6 +6,7 @@
 #include "dml-forwarding.h"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 namespace ns3::dml::detail
@@ -19,9 +20,15 @@ SwitchPort::SwitchPort(PortCommons& commons, LinkId link, const LinkSpec& spec, 
       m_classes(FIRST_DATA_QUEUE + commons.config.classes),
       m_switch(owner),
       m_classHeadroom(static_cast<int64_t>(GetClassHeadroom(spec, commons.config))),
+      m_pauseFraction(owner.GetPauseFraction(spec.rate)),
       m_ecnRate(std::max(spec.rate, LEAST_ECN_RATE)),
-      m_markDraws(RandomUse::Marking, link)
+      m_draws(RandomUse::Marking, link)
 {
+    // A queue that may hold a times the free pool stops at a / (1 + a) of it. With PFC it takes two
+    // ports like this one to congest it, and each may hold its fraction.
+    const double fraction = commons.config.pfc ? 2 * m_pauseFraction : owner.m_dropFraction;
+    m_ecnCeiling = owner.m_ecnCeiling > 0 ? owner.m_ecnCeiling * fraction / (1 + fraction)
+                                          : std::numeric_limits<double>::infinity();
 }
 
 void
@@ -90,7 +97,8 @@ SwitchPort::Enqueue(Frame* frame, SwitchPort& ingress, Ticks now)
     ClassState& state = m_classes[frame->queue];
     if (frame->queue >= FIRST_DATA_QUEUE)
     {
-        if (!(m_commons.config.pfc ? ingress.AdmitLossless(*frame, now) : AdmitLossy(*frame)))
+        if (!(m_commons.config.pfc ? ingress.AdmitLossless(*frame, now)
+                                   : AdmitLossy(*frame) || Displace(frame, now)))
         {
             Drop(frame, DropReason::BufferFull, now);
             return;
@@ -142,6 +150,10 @@ SwitchPort::Dequeue(uint8_t queue, Ticks now)
     else
     {
         m_switch.m_freeShared += frame->wireBytes;
+        if (state.lottery)
+        {
+            state.lottery->NoteServed(frame);
+        }
     }
     if (state.waitingBytes > 0 && frame->owner->ecn)
     {
@@ -162,7 +174,12 @@ void
 SwitchPort::MarkIfCongested(Frame& frame, int64_t waitingBytes)
 {
     const EcnProfile& profile = *frame.owner->ecn;
-    const double scale = profile.referenceRate > 0 ? m_ecnRate / profile.referenceRate : 1;
+    double scale = profile.referenceRate > 0 ? m_ecnRate / profile.referenceRate : 1;
+    const double ceiling = m_ecnCeiling * static_cast<double>(m_switch.m_freeShared + waitingBytes);
+    if (const double mean = (profile.minBytes + profile.maxBytes) / 2; mean * scale > ceiling)
+    {
+        scale = ceiling / mean;
+    }
     const double low = m_switch.m_ecnMin > 0 ? m_switch.m_ecnMin : profile.minBytes * scale;
     const double high = m_switch.m_ecnMax > 0 ? m_switch.m_ecnMax : profile.maxBytes * scale;
     const auto length = static_cast<double>(waitingBytes);
@@ -174,7 +191,7 @@ SwitchPort::MarkIfCongested(Frame& frame, int64_t waitingBytes)
     }
     const double top =
         m_switch.m_ecnMaxProbability > 0 ? m_switch.m_ecnMaxProbability : profile.maxProbability;
-    if (beyondHigh || m_markDraws.Uniform() * (high - low) < top * (length - low))
+    if (beyondHigh || m_draws.Uniform() * (high - low) < top * (length - low))
     {
         frame.marked = true;
         CountMark(frame);
@@ -189,6 +206,7 @@ SwitchPort::Promote(const FrameOwner& owner, Ticks now)
     {
         ClassState& state = m_classes[queue];
         const int64_t bytesBefore = state.waitingBytes;
+        state.lottery.reset();
         for (IntrusiveFifo<Frame> old = std::exchange(state.waiting, {}); !old.IsEmpty();)
         {
             Frame* frame = old.Pop();

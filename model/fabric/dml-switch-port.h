@@ -3,6 +3,7 @@
 #ifndef DML_SWITCH_PORT_H
 #define DML_SWITCH_PORT_H
 
+#include "dml-drop-lottery.h"
 #include "dml-port.h"
 #include "dml-switch-hook.h"
 #include "dml-switch.h"
@@ -46,6 +47,8 @@ class SwitchPort final : public Port
         /// To leave by this port.
         IntrusiveFifo<Frame> waiting;
         int64_t waitingBytes = 0;
+        /// Made when `waiting` first overflows without PFC.
+        std::unique_ptr<DropLottery> lottery;
         /// Of what came in by this port.
         int64_t sharedBytes = 0;
         int64_t headroomBytes = 0;
@@ -69,6 +72,8 @@ class SwitchPort final : public Port
     void MarkIfCongested(Frame& frame, int64_t waitingBytes);
 
     bool AdmitLossy(const Frame& frame);
+    /// For a frame that AdmitLossy has refused. True if another was dropped to make room for it.
+    bool Displace(Frame* frame, Ticks now);
     /// @name On the ingress port.
     /// @{
     bool AdmitLossless(const Frame& frame, Ticks now);
@@ -82,8 +87,11 @@ class SwitchPort final : public Port
     int64_t m_waitingBytes = 0;
     uint64_t m_peerPaused = 0;
     int64_t m_classHeadroom;
+    double m_pauseFraction;
     double m_ecnRate;
-    RandomStream m_markDraws;
+    /// The mean of an algorithm's thresholds is at most this share of the pool that others leave.
+    double m_ecnCeiling;
+    RandomStream m_draws;
     Injector m_injector;
     std::vector<std::pair<TypeId, Ptr<SwitchHook>>> m_hooks;
 };

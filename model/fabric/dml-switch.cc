@@ -2,9 +2,14 @@
 
 #include "dml-switch.h"
 
+#include "dml-buffer-plan.h"
+
+#include "ns3/boolean.h"
 #include "ns3/dml-error.h"
 #include "ns3/double.h"
 #include "ns3/uinteger.h"
+
+#include <algorithm>
 
 namespace ns3::dml
 {
@@ -23,6 +28,11 @@ Switch::GetTypeId()
                           DoubleValue(0.125),
                           MakeDoubleAccessor(&Switch::m_pauseFraction),
                           MakeDoubleChecker<double>(0, 1024))
+            .AddAttribute("ScaleWithRate",
+                          "Whether PauseFraction and the default buffer grow with the rates.",
+                          BooleanValue(true),
+                          MakeBooleanAccessor(&Switch::m_scalesWithRate),
+                          MakeBooleanChecker())
             .AddAttribute("ResumeOffset",
                           "Bytes below the pause threshold at which a class resumes.",
                           UintegerValue(3072),
@@ -33,6 +43,17 @@ Switch::GetTypeId()
                           DoubleValue(1),
                           MakeDoubleAccessor(&Switch::m_dropFraction),
                           MakeDoubleChecker<double>(0, 1024))
+            .AddAttribute("DropCandidates",
+                          "The latest packets among which a drop is drawn; 0 to drop the arrival.",
+                          UintegerValue(16),
+                          MakeUintegerAccessor(&Switch::m_dropCandidates),
+                          MakeUintegerChecker<uint32_t>(0, 1024))
+            .AddAttribute("EcnCeiling",
+                          "An algorithm's thresholds shrink until their mean is at most this share "
+                          "of the longest queue that the buffer allows; 0 for never.",
+                          DoubleValue(0.5),
+                          MakeDoubleAccessor(&Switch::m_ecnCeiling),
+                          MakeDoubleChecker<double>(0, 1))
             .AddAttribute("EcnMin",
                           "Bytes in a class above which marks start; 0 for the algorithm's own.",
                           UintegerValue(0),
@@ -51,20 +72,24 @@ Switch::GetTypeId()
     return tid;
 }
 
-Switch::Switch(uint64_t buffer, uint64_t headroom)
-    : m_freeShared(static_cast<int64_t>(buffer - headroom)),
-      m_buffer(buffer),
-      m_headroom(headroom)
-{
-}
-
 void
-Switch::Check() const
+Switch::Configure(const detail::BufferPlan& plan, double nicRate)
 {
     if (m_ecnMax > 0 && m_ecnMin > m_ecnMax)
     {
         throw Error("ns3::dml::Switch::EcnMin must not be above EcnMax");
     }
+    m_nicRate = nicRate;
+    m_buffer = m_scalesWithRate ? plan.buffer : plan.unscaledBuffer;
+    m_headroom = plan.headroom;
+    m_freeShared = static_cast<int64_t>(m_buffer - m_headroom);
+}
+
+double
+Switch::GetPauseFraction(double portRate) const
+{
+    const double scaled = m_scalesWithRate ? m_pauseFraction * portRate / m_nicRate : 0;
+    return std::max(m_pauseFraction, std::min(scaled, 1.0));
 }
 
 uint64_t

@@ -12,6 +12,7 @@ namespace ns3::dml
 namespace detail
 {
 class SwitchPort;
+struct BufferPlan;
 } // namespace detail
 
 /// A switch's shared buffer and its thresholds. It is aggregated to the switch's Node.
@@ -20,11 +21,12 @@ class Switch : public Object
   public:
     static TypeId GetTypeId();
 
-    /// @param headroom The part of @p buffer that is set aside for what arrives after a pause.
-    Switch(uint64_t buffer, uint64_t headroom);
-
-    /// Throws Error if its attributes contradict each other. CreateObject would leak on a throw.
-    void Check() const;
+    /**
+     * Sizes the buffer, before any port is made. Throws Error if the attributes contradict each
+     * other, on which CreateObject would leak.
+     * @param nicRate That of the network's slowest NIC.
+     */
+    void Configure(const detail::BufferPlan& plan, double nicRate);
 
     uint64_t GetBufferBytes() const;
     uint64_t GetHeadroomBytes() const;
@@ -33,7 +35,9 @@ class Switch : public Object
   private:
     friend class detail::SwitchPort;
 
-    int64_t m_freeShared;
+    double GetPauseFraction(double portRate) const;
+
+    int64_t m_freeShared = 0;
     int64_t m_usedHeadroom = 0;
     double m_pauseFraction = 0;
     double m_dropFraction = 0;
@@ -41,8 +45,12 @@ class Switch : public Object
     uint32_t m_ecnMin = 0;
     uint32_t m_ecnMax = 0;
     double m_ecnMaxProbability = 0;
-    uint64_t m_buffer;
-    uint64_t m_headroom;
+    double m_ecnCeiling = 0;
+    uint32_t m_dropCandidates = 0;
+    bool m_scalesWithRate = false;
+    double m_nicRate = 0;
+    uint64_t m_buffer = 0;
+    uint64_t m_headroom = 0;
 };
 
 } // namespace ns3::dml

@@ -71,6 +71,18 @@ TEST(Dcqcn, StaysAboveItsPresetsLeastRate)
     }
 }
 
+TEST(Dcqcn, ByDefaultTakesThePapersIncreaseTimerOnLinksSlowerThanHpccs)
+{
+    // The first increase comes after 55 us or after 300.
+    for (const auto& [line, share] : {std::pair(10e9, 0.75), {25e9, 0.5}})
+    {
+        FakeSender sender("dcqcn", {}, line);
+        sender.AckAt(0, 1000);
+        sender.AdvanceTo(56);
+        EXPECT_EQ(sender.control->GetRate(), share * line);
+    }
+}
+
 TEST(Dcqcn, AnIdleQueuePairRecoversKeepsOrResetsAsTold)
 {
     for (const auto& [option, rate] :

@@ -3,6 +3,8 @@
 #include "dml-figure.h"
 #include "dml-test-network.h"
 
+#include "ns3/dml-attribute-defaults.h"
+
 namespace ns3::dml::test
 {
 namespace
@@ -18,6 +20,9 @@ RunAsInTheFork(const std::string& algorithm, uint32_t senders)
     config.overhead = 48;
     config.ackEvery = 1;
     config.roundRobin = true;
+    const detail::ScopedDefaults presets({{"ns3::dml::Dcqcn::Preset", "hpcc"},
+                                          {"ns3::dml::Hpcc::Preset", "fork"},
+                                          {"ns3::dml::Timely::Preset", "fork"}});
     const Topology topology = FatTree().K(8);
     const Testbed bed(topology, config);
     std::vector<double> times;

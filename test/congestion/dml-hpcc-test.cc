@@ -10,12 +10,14 @@ namespace ns3::dml::test
 namespace
 {
 
-/// With T at 10 us, the full window is 125,000 B and the step is 50 B.
+/// With T at 10 us, the full window is 125,000 B and the fork's step is 50 B.
 struct HpccSender : FakeSender
 {
-    explicit HpccSender(const std::string& attribute = "MaxStage", const std::string& value = "0")
+    explicit HpccSender(const std::string& attribute = "Preset", const std::string& value = "fork")
         : FakeSender("hpcc",
-                     {{"ns3::dml::Hpcc::BaseRtt", "10us"}, {"ns3::dml::Hpcc::" + attribute, value}})
+                     {{"ns3::dml::Hpcc::Preset", "fork"},
+                      {"ns3::dml::Hpcc::BaseRtt", "10us"},
+                      {"ns3::dml::Hpcc::" + attribute, value}})
     {
     }
 
@@ -68,6 +70,25 @@ TEST(Hpcc, RisesAdditivelyForMaxStageRounds)
     EXPECT_NEAR(sender.Report(20, 0.5), window + 50, 1);
     EXPECT_NEAR(sender.Report(30, 0.5), window + 100, 1);
     EXPECT_NEAR(sender.Report(40, 0.5), (window + 100) * 1.9 + 50, 1);
+}
+
+TEST(Hpcc, ByDefaultTakesThePapersStepForSixteenFlowsAndFiveStages)
+{
+    HpccSender sender("Preset", "paper");
+    const double step = 125'000 * (1 - 0.95) / 16;
+    sender.Report(0, 1, 375'000);
+    double window = 125'000 * 0.95 / 4 + step;
+    EXPECT_NEAR(sender.Report(10, 1, 375'000), window, 1);
+    for (const double time : {20, 30, 40, 50, 60})
+    {
+        EXPECT_NEAR(sender.Report(time, 0.5), window += step, 1);
+    }
+    EXPECT_NEAR(sender.Report(70, 0.5), window * 1.9 + step, 1);
+}
+
+TEST(Hpcc, AFullWindowIsAtLeastSixteenPackets)
+{
+    EXPECT_NEAR(FakeSender("hpcc", {}, 1e9).control->GetWindow(), 16 * (1048 + 10), 1);
 }
 
 TEST(Hpcc, ComparesOnlyRecordsOfTheSameLink)

@@ -18,9 +18,54 @@ TimePacket(FakeSender& sender, uint32_t rttMicroseconds)
     return sender.control->GetRate() / 1e9;
 }
 
-TEST(Timely, CutsByTheSmoothedGradientBetweenItsThresholds)
+/// The same, @p gap microseconds after the ACK before.
+double
+TimePacketAfter(FakeSender& sender, double gap, uint32_t rttMicroseconds)
+{
+    EXPECT_TRUE(sender.Send());
+    sender.rtt = MicroSeconds(rttMicroseconds);
+    sender.AckAt(1e6 * Simulator::Now().GetSeconds() + gap);
+    return sender.control->GetRate() / 1e9;
+}
+
+TEST(Timely, SmoothsTheGradientByItsAuthorsGainAndCutsAtMostHalf)
 {
     FakeSender sender("timely");
+    TimePacketAfter(sender, 20, 100);
+    const double first = 100 * (1 - 0.8 * 0.02 * 100 / 20);
+    EXPECT_NEAR(TimePacketAfter(sender, 20, 200), first, 1e-9);
+    EXPECT_NEAR(TimePacketAfter(sender, 20, 5000), first / 2, 1e-9);
+}
+
+TEST(Timely, BelowTlowRisesByOneStepInEachMinRtt)
+{
+    FakeSender sender("timely");
+    TimePacketAfter(sender, 20, 2000);
+    double rate = 100 * (1 - 0.8 * (1 - 500.0 / 1000));
+    EXPECT_NEAR(TimePacketAfter(sender, 20, 1000), rate, 1e-9);
+    for (uint32_t rtt = 40; rtt > 30; --rtt)
+    {
+        EXPECT_NEAR(TimePacketAfter(sender, 5, rtt), rate += 0.1 / 4, 1e-9);
+    }
+    EXPECT_NEAR(TimePacketAfter(sender, 100, 30), rate + 0.1, 1e-9);
+}
+
+TEST(Timely, SpeedsUpOnceTheRttHasFallenFiveTimes)
+{
+    FakeSender sender("timely");
+    TimePacketAfter(sender, 20, 1000);
+    double rate = TimePacketAfter(sender, 20, 1000);
+    uint32_t rtt = 400;
+    for (const double step : {0.1, 0.1, 0.1, 0.1, 0.5, 0.5})
+    {
+        EXPECT_NEAR(TimePacketAfter(sender, 20, rtt -= 10), rate += step, 1e-9);
+    }
+    EXPECT_NEAR(TimePacketAfter(sender, 20, rtt), rate + 0.1, 1e-9);
+}
+
+TEST(TimelyFork, CutsByTheSmoothedGradientBetweenItsThresholds)
+{
+    FakeSender sender("timely", {{"ns3::dml::Timely::Preset", "fork"}});
     EXPECT_EQ(TimePacket(sender, 100), 100);
     const double first = 100 * (1 - 0.8 * 0.875 * 10 / 20);
     EXPECT_NEAR(TimePacket(sender, 110), first, 1e-9);
@@ -30,9 +75,9 @@ TEST(Timely, CutsByTheSmoothedGradientBetweenItsThresholds)
     EXPECT_EQ(TimePacket(sender, 400), 1);
 }
 
-TEST(Timely, IgnoresTheGradientOutsideThemAndSpeedsUpAfterFiveRises)
+TEST(TimelyFork, IgnoresTheGradientOutsideThemAndSpeedsUpAfterFiveRises)
 {
-    FakeSender sender("timely");
+    FakeSender sender("timely", {{"ns3::dml::Timely::Preset", "fork"}});
     TimePacket(sender, 2000);
     double rate = 100 * (1 - 0.8 * (1 - 500.0 / 1000));
     EXPECT_NEAR(TimePacket(sender, 1000), rate, 1e-9);
@@ -43,9 +88,9 @@ TEST(Timely, IgnoresTheGradientOutsideThemAndSpeedsUpAfterFiveRises)
     }
 }
 
-TEST(Timely, TimesOnePacketARoundTrip)
+TEST(TimelyFork, TimesOnePacketARoundTrip)
 {
-    FakeSender sender("timely");
+    FakeSender sender("timely", {{"ns3::dml::Timely::Preset", "fork"}});
     TimePacket(sender, 1000);
     sender.bytesInFlight = 1000;
     EXPECT_TRUE(sender.Send());
@@ -58,7 +103,8 @@ TEST(Timely, TimesOnePacketARoundTrip)
 
 TEST(Timely, TakesNoGradientAcrossAPause)
 {
-    for (const auto& [option, rate] : {std::pair("keep", 65), {"reset", 100}})
+    for (const auto& [option, rate] :
+         {std::pair("keep", 100 * (1 - 0.8 * 0.02 * 10 / 20)), {"reset", 100}})
     {
         FakeSender sender("timely", {{"ns3::dml::Timely::WhileIdle", option}});
         TimePacket(sender, 100);
