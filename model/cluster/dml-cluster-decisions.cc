@@ -69,7 +69,8 @@ Cluster::RunPolicies()
     }
     detail::CheckWakeTime(decision.wakeAt, *m_policies.queue);
     SetTimer(nextPlan && (!decision.wakeAt || *nextPlan < *decision.wakeAt) ? nextPlan
-                                                                            : decision.wakeAt);
+                                                                            : decision.wakeAt,
+             !decision.start.empty());
     // After the timer, which must not take this event for a sign of life.
     if (m_steering)
     {
@@ -79,11 +80,16 @@ Cluster::RunPolicies()
 }
 
 void
-Cluster::SetTimer(const std::optional<Time>& time)
+Cluster::SetTimer(const std::optional<Time>& time, bool hasTriedJobs)
 {
     Simulator::Remove(m_timer);
-    // Running jobs with no event left are stuck, and a timer would hide that for ever.
-    const bool isStuck = !m_running.empty() && Simulator::IsFinished();
+    // With no event left, running jobs are stuck, and so are those that wait for a link. A timer
+    // would hide that for ever.
+    const auto isCutOff = [this](JobId id) { return IsCutOff(id); };
+    const bool isStuck =
+        Simulator::IsFinished() &&
+        (!m_running.empty() ||
+         (hasTriedJobs && std::all_of(m_waiting.begin(), m_waiting.end(), isCutOff)));
     if (time && !isStuck && !(m_running.empty() && m_waiting.empty()))
     {
         Plan(*time);
@@ -108,30 +114,48 @@ Cluster::GetDecidedJob(JobId id, JobStatus status, const Object& policy)
 void
 Cluster::StartAdmittedJobs(const QueueDecision& decision)
 {
+    bool isRefused = false;
     for (const JobId id : decision.start)
     {
-        Entry& entry = GetDecidedJob(id, JobStatus::Waiting, *m_policies.queue);
-        detail::JobPlacer placer(entry.state, *m_policies.placement, *this, m_ledger);
-        if (std::optional<Placement> placement = placer.Place(entry.GetLife().wish))
+        if (!TryToStart(id, isRefused) && !decision.backfill)
         {
-            Dequeue(id);
-            Start(entry, std::move(*placement));
-            m_decisionTrace(entry.state, DecisionKind::Admit);
-            m_decisionTrace(entry.state, DecisionKind::Place);
-        }
-        else if (m_running.empty() && placer.LackedServerRoom())
-        {
-            Dequeue(id);
-            Reject(entry.state,
-                   "even in the empty cluster its workers are placed so that its servers have no "
-                   "room");
-            RequestScheduling();
-        }
-        else if (!decision.backfill)
-        {
-            break;
+            return;
         }
     }
+    for (bool skipsAlike = false; decision.startNext;)
+    {
+        const std::optional<JobId> id = decision.startNext(skipsAlike);
+        if (!id)
+        {
+            return;
+        }
+        skipsAlike =
+            !TryToStart(*id, isRefused) && isRefused && m_policies.placement->RefusesAlike();
+    }
+}
+
+bool
+Cluster::TryToStart(JobId id, bool& isRefused)
+{
+    Entry& entry = GetDecidedJob(id, JobStatus::Waiting, *m_policies.queue);
+    detail::JobPlacer placer(entry.state, *m_policies.placement, *this, m_ledger);
+    if (std::optional<Placement> placement = placer.Place(entry.GetLife().wish))
+    {
+        Dequeue(id);
+        Start(entry, std::move(*placement));
+        m_decisionTrace(entry.state, DecisionKind::Admit);
+        m_decisionTrace(entry.state, DecisionKind::Place);
+        return true;
+    }
+    isRefused = placer.GetFlaw().empty();
+    if (isRefused || !m_running.empty() || MayFaultsHinder(entry.state.spec))
+    {
+        return false;
+    }
+    Dequeue(id);
+    Reject(entry.state, "even in the empty cluster " + placer.GetFlaw());
+    RequestScheduling();
+    return true;
 }
 
 void
@@ -175,7 +199,7 @@ Cluster::ReshapeJobs(const std::vector<Reshape>& reshapes)
             Release(entry, reshape.workers, reshape.servers);
             JobSpec wished = spec;
             wished.placement = entry.GetLife().wish = reshape.placement;
-            detail::CheckShape(wished, GetTopology(), m_ledger);
+            detail::CheckShape(wished, m_transport->GetTopology(), m_ledger);
         }
         catch (const Error& error)
         {
@@ -206,6 +230,8 @@ Cluster::Release(Entry& entry, uint32_t workers, uint32_t servers)
     }
     const std::pair before(job.spec.workers, job.spec.servers);
     detail::Resize(job, workers, servers);
+    entry.estimate.reset();
+    m_changedJobs.push_back(job.id);
     if (before != std::pair(job.spec.workers, job.spec.servers))
     {
         m_decisionTrace(job, DecisionKind::Resize);
@@ -265,7 +291,7 @@ Cluster::ApplyChange(JobId id, size_t index)
             Preempt(entry);
         }
         Dequeue(id);
-        job.status = JobStatus::Suspended;
+        SetStatus(job, JobStatus::Suspended);
     }
     else if (change.action == JobChange::Action::Resume)
     {
@@ -276,6 +302,7 @@ Cluster::ApplyChange(JobId id, size_t index)
         const auto [workers, servers] = detail::GetNewSize(change);
         Release(entry, workers, servers);
         job.spec.placement = change.placement;
+        entry.estimate.reset();
         entry.GetLife().wish = {};
         if (job.status == JobStatus::Running)
         {

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-// The part of Cluster that serves the priority policy.
+// The part of Cluster that follows the links and serves the priority policy.
 
 #include "dml-cluster.h"
+#include "dml-first-fit.h"
 #include "dml-flow-steering.h"
 
 #include "ns3/dml-error.h"
@@ -10,11 +11,65 @@
 #include "ns3/dml-text.h"
 #include "ns3/dml-training-engine.h"
 
+#include <algorithm>
 #include <set>
 #include <utility>
 
 namespace ns3::dml
 {
+
+void
+Cluster::NoteFault(const LinkFault& /*fault*/)
+{
+    m_ledger.FollowLinks(GetTopology());
+    FollowLinks();
+}
+
+void
+Cluster::FollowLinks()
+{
+    ++m_linkChanges;
+    for (const JobId id : m_running)
+    {
+        JobState& job = m_jobs[id].state;
+        const Training& training = GetTraining(id);
+        job.linkBytes = training.GetLinkBytes();
+        if (const Time ideal = training.GetIdealIteration(); ideal != job.idealIteration)
+        {
+            job.idealIteration = ideal;
+            job.shortestIteration = Time(0);
+        }
+        NoteChangedHosts(job.placement);
+    }
+    if (!m_running.empty() || !m_waiting.empty())
+    {
+        RequestScheduling();
+    }
+    if (m_steering)
+    {
+        m_steering->FollowRoutes();
+    }
+}
+
+bool
+Cluster::MayFaultsHinder(const JobSpec& job) const
+{
+    const std::vector<NodeId>& hosts = GetTopology().GetHosts();
+    const auto lacksBandwidth = [this](NodeId host) {
+        return GetCapacity(host).bandwidth <
+               detail::GetCapacity(m_transport->GetTopology(), host).bandwidth;
+    };
+    return GetReach().GetGroups() != m_builtReach.GetGroups() ||
+           ((job.workerDemand.bandwidth > 0 || job.serverDemand.bandwidth > 0) &&
+            std::any_of(hosts.begin(), hosts.end(), lacksBandwidth));
+}
+
+bool
+Cluster::IsCutOff(JobId job) const
+{
+    const JobSpec& spec = GetJob(job).spec;
+    return MayFaultsHinder(spec) && !detail::FirstFit(GetTopology(), GetReach()).Fit(spec);
+}
 
 const Training&
 Cluster::GetTraining(JobId job) const

@@ -5,12 +5,54 @@
 #include "dml-resource-ledger.h"
 
 #include "ns3/dml-error.h"
+#include "ns3/dml-iteration-estimate.h"
+#include "ns3/dml-reach.h"
 #include "ns3/dml-router.h"
 
+#include <algorithm>
+#include <numeric>
 #include <set>
+#include <utility>
 
 namespace ns3::dml
 {
+
+uint64_t
+ClusterView::CountLinkChanges() const
+{
+    return 0;
+}
+
+const NetworkConfig&
+ClusterView::GetNetwork() const
+{
+    static const NetworkConfig defaults;
+    return defaults;
+}
+
+std::vector<JobId>
+ClusterView::ListChangedJobs(uint64_t& mark) const
+{
+    // All that have been seen so far.
+    const auto see = [&](JobId id) { mark = std::max(mark, uint64_t{id} + 1); };
+    std::for_each(GetWaiting().begin(), GetWaiting().end(), see);
+    std::for_each(GetRunning().begin(), GetRunning().end(), see);
+    std::vector<JobId> jobs(mark);
+    std::iota(jobs.begin(), jobs.end(), 0);
+    return jobs;
+}
+
+Time
+ClusterView::EstimateIteration(const JobSpec& job) const
+{
+    return detail::EstimateIterationAlone(job, GetTopology(), GetNetwork());
+}
+
+Time
+ClusterView::GetIterationEstimate(JobId job) const
+{
+    return EstimateIteration(GetJob(job).spec);
+}
 
 std::vector<JobFlow>
 ClusterView::GetFlows(JobId /*job*/) const
@@ -32,11 +74,41 @@ ClusterView::SpreadTraffic(const std::map<NodeId, double>& sources, NodeId desti
     {
         GetTopology().RequireHost(source, "");
     }
+    ForgetOldLinks();
     if (!m_router)
     {
         m_router = std::make_shared<detail::Router>(GetTopology());
     }
     return m_router->Gather(sources, destination);
+}
+
+bool
+ClusterView::AreJoined(NodeId a, NodeId b) const
+{
+    GetTopology().RequireHost(a, "");
+    GetTopology().RequireHost(b, "");
+    return GetReach().AreJoined(a, b);
+}
+
+const detail::Reach&
+ClusterView::GetReach() const
+{
+    ForgetOldLinks();
+    if (!m_reach)
+    {
+        m_reach = std::make_shared<detail::Reach>(GetTopology());
+    }
+    return *m_reach;
+}
+
+void
+ClusterView::ForgetOldLinks() const
+{
+    if (std::exchange(m_linkChangesSeen, CountLinkChanges()) != CountLinkChanges())
+    {
+        m_router.reset();
+        m_reach.reset();
+    }
 }
 
 Resources
@@ -56,6 +128,7 @@ ClusterView::GetServerRoom(const JobSpec& job, const std::vector<NodeId>& worker
 {
     const std::set<NodeId> workerHosts(workers.begin(), workers.end());
     const ServerSite site = job.options->serverSite;
+    const bool areAllJoined = GetReach().IsFull();
     std::map<NodeId, uint32_t> room;
     for (const NodeId host : GetTopology().GetHosts())
     {
@@ -65,7 +138,9 @@ ClusterView::GetServerRoom(const JobSpec& job, const std::vector<NodeId>& worker
         const bool isAllowed = site == ServerSite::WithoutGpus
                                    ? GetTopology().GetHost(host).capacity.gpus == 0
                                    : site == ServerSite::Anywhere || site == here;
-        if (servers > 0 && isAllowed)
+        const auto isJoined = [&](NodeId worker) { return AreJoined(worker, host); };
+        if (servers > 0 && isAllowed &&
+            (areAllJoined || std::all_of(workerHosts.begin(), workerHosts.end(), isJoined)))
         {
             room.emplace_hint(room.end(), host, servers);
         }

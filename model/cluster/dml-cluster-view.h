@@ -5,6 +5,7 @@
 
 #include "ns3/dml-job-flows.h"
 #include "ns3/dml-job.h"
+#include "ns3/dml-network-config.h"
 
 #include <deque>
 #include <map>
@@ -15,6 +16,7 @@ namespace ns3::dml
 
 namespace detail
 {
+class Reach;
 class Router;
 } // namespace detail
 
@@ -81,7 +83,7 @@ struct JobState
     /// Where it runs, or ran last.
     Placement placement;
     uint32_t trafficClass = 0;
-    /// Once it is placed: Training::GetIdealIteration().
+    /// Once it is placed: Training::GetIdealIteration(). While it runs, that follows the links.
     Time idealIteration;
     /// While it runs: the payload that it puts on each link in an iteration.
     std::map<LinkId, uint64_t> linkBytes;
@@ -90,15 +92,18 @@ struct JobState
     /// The priority policy's note of the job's place among the others, which may say more than its
     /// class. Fast-forward observes the job anew when it changes.
     uint32_t rank = 0;
-    /// The shortest that it has simulated where it is now. Zero before the first.
+    /// The shortest that it has simulated where it is now, since its ideal last changed. Zero
+    /// before the first.
     Time shortestIteration;
     /// If the queue policy made a Promise.
     std::optional<Time> plannedFinish;
+    /// With more workers an iteration would have too many messages and steps to be simulated.
+    uint32_t workerLimit = JobSpec::MAX_TASKS;
 
     /// The most workers that a queue policy may give it.
     uint32_t GetMaxWorkers() const
     {
-        return std::max(spec.options->maxWorkers, submittedWorkers);
+        return std::min(std::max(spec.options->maxWorkers, submittedWorkers), workerLimit);
     }
 
     Time GetTimeError() const
@@ -113,7 +118,12 @@ class ClusterView
   public:
     virtual ~ClusterView() = default;
 
+    /// With each link's present rate and state.
     virtual const Topology& GetTopology() const = 0;
+    /// It rises whenever a link fails, slows down or recovers, and when routes follow. What was
+    /// worked out from the links holds while it stays.
+    virtual uint64_t CountLinkChanges() const;
+    virtual const NetworkConfig& GetNetwork() const;
     virtual uint32_t GetClassCount() const = 0;
     virtual const Resources& GetFree(NodeId host) const = 0;
     virtual uint64_t GetFreeGpus() const = 0;
@@ -125,25 +135,46 @@ class ClusterView
     /// In the order in which they started.
     virtual const std::vector<JobId>& GetRunning() const = 0;
     virtual const JobState& GetJob(JobId job) const = 0;
+    /**
+     * The jobs whose status or size may have changed since the last call, some perhaps twice. With
+     * it a queue need not look at every waiting job each time.
+     * @param mark The caller's own, zero at first. It is moved on.
+     */
+    virtual std::vector<JobId> ListChangedJobs(uint64_t& mark) const;
+
+    /// About how long an iteration would take if the job had the network, as it is now, to itself.
+    Time EstimateIteration(const JobSpec& job) const;
+    /// The same for a job at its present size. The answer is remembered while it holds.
+    virtual Time GetIterationEstimate(JobId job) const;
 
     /// Those of a running job's connections that cross the network.
     virtual std::vector<JobFlow> GetFlows(JobId job) const;
     /// The links that one of those would cross on another JobFlow::route.
     virtual LinkShares GetRouteLinks(JobId job, size_t flow, uint32_t route) const;
     /// What each link would carry if each of @p sources sent its amount to @p destination, split
-    /// evenly over the shortest paths of the network as it was built.
+    /// evenly over the shortest paths that are up.
     LinkShares SpreadTraffic(const std::map<NodeId, double>& sources, NodeId destination) const;
 
-    /// What @p host has when nothing runs.
+    /// Whether a route joins the two hosts now.
+    bool AreJoined(NodeId a, NodeId b) const;
+    /// For the built-in policies. It holds until the links change.
+    const detail::Reach& GetReach() const;
+
+    /// What @p host has when nothing runs. Its bandwidth is that of its links that are up.
     Resources GetCapacity(NodeId host) const;
     /// How many more of the job's workers @p host has room for.
     uint32_t GetWorkerRoom(const JobSpec& job, NodeId host) const;
-    /// The same for servers, for each host that has room and that the job allows them on.
+    /// The same for servers, for each host that has room, that the job allows them on and that
+    /// is joined to all of @p workers.
     std::map<NodeId, uint32_t> GetServerRoom(const JobSpec& job,
                                              const std::vector<NodeId>& workers) const;
 
   private:
+    void ForgetOldLinks() const;
+
+    mutable uint64_t m_linkChangesSeen = 0;
     mutable std::shared_ptr<detail::Router> m_router;
+    mutable std::shared_ptr<const detail::Reach> m_reach;
 };
 
 } // namespace ns3::dml

@@ -4,6 +4,7 @@
 
 #include "dml-flow-steering.h"
 #include "dml-job-check.h"
+#include "dml-job-size.h"
 
 #include "ns3/dml-error.h"
 #include "ns3/dml-fast-forward.h"
@@ -54,7 +55,8 @@ Cluster::GetTypeId()
 Cluster::Cluster(const Ptr<Transport>& transport, Policies policies)
     : m_transport(transport),
       m_policies(std::move(policies)),
-      m_ledger(transport->GetTopology())
+      m_ledger(transport->GetTopology()),
+      m_builtReach(transport->GetTopology())
 {
     if (!m_policies.queue || !m_policies.placement || !m_policies.priority)
     {
@@ -63,13 +65,13 @@ Cluster::Cluster(const Ptr<Transport>& transport, Policies policies)
     if (const auto flowPolicy = DynamicCast<FlowPolicy>(m_policies.priority))
     {
         m_steering = std::make_unique<detail::FlowSteering>(flowPolicy, *this);
-        if (const Ptr<Fabric> fabric = transport->GetFabric())
-        {
-            // The transport listened first, so its connections have moved by then.
-            fabric->TraceConnectWithoutContext(
-                "Reroute",
-                MakeCallback(&detail::FlowSteering::FollowRoutes, m_steering.get()));
-        }
+    }
+    m_ledger.FollowLinks(transport->GetTopologyNow());
+    if (const Ptr<Fabric> fabric = transport->GetFabric())
+    {
+        // The transport listened first, so its connections have moved by then.
+        fabric->TraceConnectWithoutContext("Fault", MakeCallback(&Cluster::NoteFault, this));
+        fabric->TraceConnectWithoutContext("Reroute", MakeCallback(&Cluster::FollowLinks, this));
     }
     for (const NodeId host : transport->GetTopology().GetHosts())
     {
@@ -107,7 +109,7 @@ JobId
 Cluster::Submit(const Job& job, Time arrival)
 {
     m_transport->RequireLive();
-    detail::CheckJob(job.GetSpec(), GetTopology(), GetClassCount());
+    detail::CheckJob(job.GetSpec(), m_transport->GetTopology(), m_builtReach, GetClassCount());
     detail::CheckArrival(job.GetSpec(), arrival);
     if (detail::IsAdaptive(job.GetSpec().options->compression))
     {
@@ -124,6 +126,7 @@ Cluster::Submit(const Job& job, Time arrival)
     state.arrival = arrival;
     state.trafficClass = state.spec.priority.value_or(detail::GetDefaultClass(GetClassCount()));
     detail::CountWork(state);
+    detail::LimitWorkers(state, m_ledger.GetGpus());
     if (state.spec.loss)
     {
         entry.GetLife().loss.emplace(std::exchange(state.spec.loss, nullptr), state.spec.name);
@@ -170,9 +173,11 @@ Cluster::Arrive(JobId id)
     JobState& job = m_jobs[id].state;
     job.status = JobStatus::Waiting;
     m_arrivalTrace(job);
-    if (const std::string obstacle = m_ledger.FindObstacle(job.spec); !obstacle.empty())
+    if (const std::string obstacle =
+            detail::FindObstacle(job.spec, m_transport->GetTopology(), m_ledger, m_builtReach);
+        !obstacle.empty())
     {
-        Reject(job, "even the empty cluster cannot hold " + obstacle);
+        Reject(job, obstacle);
         return;
     }
     Enqueue(job);
@@ -180,21 +185,31 @@ Cluster::Arrive(JobId id)
 }
 
 void
+Cluster::SetStatus(JobState& job, JobStatus status)
+{
+    job.status = status;
+    m_changedJobs.push_back(job.id);
+}
+
+std::deque<JobId>::iterator
+Cluster::FindInQueue(JobId id)
+{
+    return std::lower_bound(m_waiting.begin(), m_waiting.end(), id, [this](JobId a, JobId b) {
+        return std::pair(GetJob(a).arrival, a) < std::pair(GetJob(b).arrival, b);
+    });
+}
+
+void
 Cluster::Enqueue(JobState& job)
 {
-    job.status = JobStatus::Waiting;
-    const auto isEarlier = [this](JobId a, JobId b) {
-        return std::pair(GetJob(a).arrival, a) < std::pair(GetJob(b).arrival, b);
-    };
-    m_waiting.insert(std::upper_bound(m_waiting.begin(), m_waiting.end(), job.id, isEarlier),
-                     job.id);
+    SetStatus(job, JobStatus::Waiting);
+    m_waiting.insert(FindInQueue(job.id), job.id);
 }
 
 void
 Cluster::Dequeue(JobId id)
 {
-    if (const auto place = std::find(m_waiting.begin(), m_waiting.end(), id);
-        place != m_waiting.end())
+    if (const auto place = FindInQueue(id); place != m_waiting.end() && *place == id)
     {
         m_waiting.erase(place);
     }
@@ -226,7 +241,7 @@ Cluster::Start(Entry& entry, Placement placement)
 
     m_running.push_back(job.id);
     m_placed.push_back(job.id);
-    job.status = JobStatus::Running;
+    SetStatus(job, JobStatus::Running);
     job.restarts += job.start ? 1 : 0;
     job.start = job.start.value_or(Simulator::Now());
     job.readyAt = Simulator::Now() + life.restartCost;
@@ -361,7 +376,7 @@ Cluster::Reject(JobState& job, const std::string& warning)
 void
 Cluster::Leave(JobState& job, JobStatus status)
 {
-    job.status = status;
+    SetStatus(job, status);
     --m_jobsLeft;
     m_departureTrace(job);
 }
@@ -398,7 +413,20 @@ Cluster::IsDone() const
 const Topology&
 Cluster::GetTopology() const
 {
-    return m_transport->GetTopology();
+    return m_transport->GetTopologyNow();
+}
+
+uint64_t
+Cluster::CountLinkChanges() const
+{
+    return m_linkChanges;
+}
+
+const NetworkConfig&
+Cluster::GetNetwork() const
+{
+    const Ptr<Fabric> fabric = m_transport->GetFabric();
+    return fabric ? fabric->GetConfig() : ClusterView::GetNetwork();
 }
 
 uint32_t
@@ -441,6 +469,25 @@ const JobState&
 Cluster::GetJob(JobId job) const
 {
     return m_jobs.at(job).state;
+}
+
+std::vector<JobId>
+Cluster::ListChangedJobs(uint64_t& mark) const
+{
+    const uint64_t seen = std::min<uint64_t>(mark, m_changedJobs.size());
+    mark = m_changedJobs.size();
+    return {m_changedJobs.begin() + static_cast<ptrdiff_t>(seen), m_changedJobs.end()};
+}
+
+Time
+Cluster::GetIterationEstimate(JobId job) const
+{
+    const Entry& entry = m_jobs.at(job);
+    if (!entry.estimate || entry.estimate->second != m_linkChanges)
+    {
+        entry.estimate = {EstimateIteration(entry.state.spec), m_linkChanges};
+    }
+    return entry.estimate->first;
 }
 
 } // namespace ns3::dml

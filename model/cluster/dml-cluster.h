@@ -11,6 +11,7 @@
 
 #include "ns3/dml-gradient-source.h"
 #include "ns3/dml-host-application.h"
+#include "ns3/dml-reach.h"
 #include "ns3/dml-skipper.h"
 #include "ns3/dml-training.h"
 #include "ns3/event-id.h"
@@ -87,8 +88,12 @@ class Cluster : public Object, public ClusterView, private detail::ProgressBook
     bool IsDone() const;
     /// The last time at which an arrival, a change, a restart or a policy's timer is due.
     Time GetLastPlannedTime() const;
+    /// Whether links that have failed or slowed leave it no hosts, even if nothing else ran.
+    bool IsCutOff(JobId job) const;
 
     const Topology& GetTopology() const override;
+    uint64_t CountLinkChanges() const override;
+    const NetworkConfig& GetNetwork() const override;
     uint32_t GetClassCount() const override;
     const Resources& GetFree(NodeId host) const override;
     uint64_t GetFreeGpus() const override;
@@ -96,6 +101,8 @@ class Cluster : public Object, public ClusterView, private detail::ProgressBook
     const std::deque<JobId>& GetWaiting() const override;
     const std::vector<JobId>& GetRunning() const override;
     const JobState& GetJob(JobId job) const override;
+    std::vector<JobId> ListChangedJobs(uint64_t& mark) const override;
+    Time GetIterationEstimate(JobId job) const override;
     std::vector<JobFlow> GetFlows(JobId job) const override;
     LinkShares GetRouteLinks(JobId job, size_t flow, uint32_t route) const override;
 
@@ -118,6 +125,8 @@ class Cluster : public Object, public ClusterView, private detail::ProgressBook
     {
         JobState state;
         std::unique_ptr<Life> life;
+        /// For GetIterationEstimate, with the count of link changes that it holds for.
+        mutable std::optional<std::pair<Time, uint64_t>> estimate;
 
         Life& GetLife();
     };
@@ -125,6 +134,9 @@ class Cluster : public Object, public ClusterView, private detail::ProgressBook
     void DoDispose() override;
     void Plan(Time time);
     void Arrive(JobId id);
+    void SetStatus(JobState& job, JobStatus status);
+    /// Where the job is, or belongs, in the queue.
+    std::deque<JobId>::iterator FindInQueue(JobId id);
     void Enqueue(JobState& job);
     void Dequeue(JobId id);
     void Start(Entry& entry, Placement placement);
@@ -154,8 +166,11 @@ class Cluster : public Object, public ClusterView, private detail::ProgressBook
     void RequestScheduling();
     void RunPolicies();
 
-    void SetTimer(const std::optional<Time>& time);
+    /// @param hasTriedJobs Whether the queue has just tried to start some.
+    void SetTimer(const std::optional<Time>& time, bool hasTriedJobs);
     void StartAdmittedJobs(const QueueDecision& decision);
+    /// @return False if it goes on waiting. Then @p isRefused tells if its workers got no hosts.
+    bool TryToStart(JobId id, bool& isRefused);
     /// Halts it. Its next start costs this, or what is left of the last one's cost if that is more.
     void Stop(Entry& entry, Time cost);
     void Preempt(Entry& entry);
@@ -173,6 +188,10 @@ class Cluster : public Object, public ClusterView, private detail::ProgressBook
     void ApplyInterference();
 
     // In dml-cluster-traffic.cc.
+    void NoteFault(const LinkFault& fault);
+    void FollowLinks();
+    /// Whether the job might find hosts with the links as built that it does not find now.
+    bool MayFaultsHinder(const JobSpec& job) const;
     /// Throws Error, for the setting @p key, if the job's flows would be steered.
     void RequireUnsteered(const JobSpec& job, const std::string& key) const;
     /// @return When the priority policy wants to run again.
@@ -184,11 +203,15 @@ class Cluster : public Object, public ClusterView, private detail::ProgressBook
     Ptr<Transport> m_transport;
     Policies m_policies;
     detail::ResourceLedger m_ledger;
+    detail::Reach m_builtReach;
+    uint64_t m_linkChanges = 0;
     detail::JobNames m_names;
     std::map<NodeId, Ptr<detail::HostApplication>> m_hosts;
     std::deque<Entry> m_jobs;
     std::deque<JobId> m_waiting;
     std::vector<JobId> m_running;
+    /// A job is added whenever its status or its size changes.
+    std::vector<JobId> m_changedJobs;
     uint32_t m_jobsLeft = 0;
     bool m_schedulingRequested = false;
     /// Placed since the policies last ran. They are launched once they have their classes.

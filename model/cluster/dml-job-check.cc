@@ -2,6 +2,8 @@
 
 #include "dml-job-check.h"
 
+#include "dml-first-fit.h"
+
 #include "ns3/dml-connection.h"
 #include "ns3/dml-error.h"
 #include "ns3/dml-iteration-builder.h"
@@ -38,6 +40,29 @@ CheckHosts(const JobSpec& job, const Topology& topology)
 }
 
 void
+CheckRoutes(const JobSpec& job, const Reach& reach)
+{
+    const Placement& given = job.placement;
+    if (const auto missing = FindMissingRoute(job, given, reach))
+    {
+        reach.RequireRoute(missing->first,
+                           missing->second,
+                           job.UsesServers() ? "server_hosts" : "hosts");
+    }
+    // The tasks that are left to the placement policy must reach all of these.
+    const std::vector<NodeId>& hosts = given.workers.empty() ? given.servers : given.workers;
+    if (!reach.IsFull() && job.UsesServers() && !hosts.empty() && reach.ListJoinedTo(hosts).empty())
+    {
+        for (const NodeId host : hosts)
+        {
+            reach.RequireRoute(hosts.front(),
+                               host,
+                               given.workers.empty() ? "server_hosts" : "hosts");
+        }
+    }
+}
+
+void
 CheckSize(const JobSpec& job, const Topology& topology)
 {
     try
@@ -55,7 +80,7 @@ CheckSize(const JobSpec& job, const Topology& topology)
 }
 
 void
-CheckChanges(JobSpec job, const Topology& topology)
+CheckChanges(JobSpec job, const Topology& topology, const Reach& reach)
 {
     const ResourceLedger ledger(topology);
     for (const JobChange& change : job.options->changes)
@@ -72,6 +97,12 @@ CheckChanges(JobSpec job, const Topology& topology)
         try
         {
             CheckShape(job, topology, ledger);
+            CheckRoutes(job, reach);
+            if (const std::string obstacle = FindObstacle(job, topology, ledger, reach);
+                !obstacle.empty())
+            {
+                throw Error(obstacle);
+            }
         }
         catch (const Error& error)
         {
@@ -83,17 +114,41 @@ CheckChanges(JobSpec job, const Topology& topology)
 } // namespace
 
 void
-CheckJob(const JobSpec& job, const Topology& topology, uint32_t classes)
+CheckJob(const JobSpec& job, const Topology& topology, const Reach& reach, uint32_t classes)
 {
     CheckExchange(job);
     job.Check();
     CheckClass(job.priority.value_or(0), classes);
     CheckHosts(job, topology);
     CheckSize(job, topology);
+    CheckRoutes(job, reach);
     if (!job.options->changes.empty())
     {
-        CheckChanges(job, topology);
+        CheckChanges(job, topology, reach);
     }
+}
+
+std::string
+FindObstacle(const JobSpec& job,
+             const Topology& topology,
+             const ResourceLedger& ledger,
+             const Reach& reach)
+{
+    if (const std::string obstacle = ledger.FindObstacle(job); !obstacle.empty())
+    {
+        return "even the empty cluster cannot hold " + obstacle;
+    }
+    if (reach.IsFull() || FirstFit(topology, reach).Fit(job))
+    {
+        return "";
+    }
+    return Concat("even in the empty cluster, no hosts were found for its ",
+                  job.workers,
+                  " workers",
+                  job.UsesServers() ? " and its servers" : "",
+                  " that have all the routes that sync ",
+                  job.sync,
+                  " needs");
 }
 
 void

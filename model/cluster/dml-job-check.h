@@ -5,11 +5,19 @@
 
 #include "dml-resource-ledger.h"
 
+#include "ns3/dml-reach.h"
+
 namespace ns3::dml::detail
 {
 
 /// Throws Error unless the job makes sense and what it asks for by hand exists on such a network.
-void CheckJob(const JobSpec& job, const Topology& topology, uint32_t classes);
+void CheckJob(const JobSpec& job, const Topology& topology, const Reach& reach, uint32_t classes);
+
+/// Why the job could not run even if nothing else did. Empty if it might.
+std::string FindObstacle(const JobSpec& job,
+                         const Topology& topology,
+                         const ResourceLedger& ledger,
+                         const Reach& reach);
 
 /// Throws Error unless a job could run with the size and the hosts that it has been changed to.
 void CheckShape(const JobSpec& job, const Topology& topology, const ResourceLedger& ledger);

@@ -88,6 +88,12 @@ PlacementPolicy::ShareParameters(const JobState& /*job*/,
     return {};
 }
 
+bool
+PlacementPolicy::RefusesAlike() const
+{
+    return false;
+}
+
 TrafficDecision
 PriorityPolicy::PlanTraffic(const ClusterView& /*view*/)
 {

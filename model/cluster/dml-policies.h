@@ -3,14 +3,16 @@
 #ifndef DML_POLICIES_H
 #define DML_POLICIES_H
 
-// A scheduler is three choices. Each runs when a job arrives, leaves or ends an epoch, reads a view
-// and returns a decision, which the cluster checks and carries out. Object is a virtual base so
-// that one class can fill several roles; DML_REGISTER it for each.
+// A scheduler is three choices. Each runs when a job arrives, leaves or ends an epoch, or a link
+// changes. It reads a view and returns a decision, which the cluster checks and carries out. Object
+// is a virtual base so that one class can fill several roles; DML_REGISTER it for each.
 
 #include "dml-cluster-view.h"
 
 #include "ns3/dml-registry.h"
 #include "ns3/object.h"
+
+#include <functional>
 
 namespace ns3::dml
 {
@@ -54,6 +56,11 @@ struct QueueDecision
     std::optional<Time> wakeAt{};
     /// For waiting jobs. Each replaces an earlier one.
     std::vector<Promise> promises{};
+    /**
+     * For backfilling from a long queue: after `start`, it is asked for one job after another until
+     * it names none. It is told whether PlacementPolicy::RefusesAlike holds for the last one.
+     */
+    std::function<std::optional<JobId>(bool wasRefusedWithAlike)> startNext{};
 };
 
 /// Who runs.
@@ -91,6 +98,10 @@ class PlacementPolicy : public virtual Object
     virtual std::vector<double> ShareParameters(const JobState& job,
                                                 const Placement& placement,
                                                 const ClusterView& view);
+
+    /// Whether, having placed no workers for a job, it places none for any job of that size and
+    /// those demands until resources are freed. Backfilling then does not ask it about them.
+    virtual bool RefusesAlike() const;
 
   protected:
     /// Puts each server that @p placed lacks where the job has the fewest tasks, then where other

@@ -92,7 +92,8 @@ GetCapacity(const Topology& topology, NodeId host)
     capacity.bandwidth = 0;
     for (const LinkId link : topology.GetLinksFrom(host))
     {
-        AddUpTo(capacity.bandwidth, static_cast<uint64_t>(topology.GetLinks()[link].rate));
+        const LinkSpec& spec = topology.GetLinks()[link];
+        AddUpTo(capacity.bandwidth, spec.isUp ? static_cast<uint64_t>(spec.rate) : 0);
     }
     return capacity;
 }
@@ -116,6 +117,7 @@ DescribeResources(const Resources& resources, const Resources& need)
 
 ResourceLedger::ResourceLedger(const Topology& topology)
     : m_free(topology.GetNodeCount()),
+      m_bandwidth(topology.GetNodeCount()),
       m_isHost(topology.GetNodeCount()),
       m_hosts(topology.GetHosts().size())
 {
@@ -124,7 +126,9 @@ ResourceLedger::ResourceLedger(const Topology& topology)
     {
         const Resources capacity = GetCapacity(topology, host);
         Exchange(host, capacity);
+        m_bandwidth[host].present = capacity.bandwidth;
         m_isHost[host] = true;
+        m_gpus += capacity.gpus;
         const auto [kind, isNew] =
             kinds.try_emplace({capacity.gpus, capacity.cpus, capacity.memory, capacity.bandwidth},
                               m_kinds.size());
@@ -146,6 +150,12 @@ uint64_t
 ResourceLedger::GetFreeGpus() const
 {
     return m_freeGpus;
+}
+
+uint64_t
+ResourceLedger::GetGpus() const
+{
+    return m_gpus;
 }
 
 std::optional<uint64_t>
@@ -206,6 +216,34 @@ ResourceLedger::CanHold(const JobSpec& job, const Placement& placement) const
     });
 }
 
+std::string
+ResourceLedger::DescribeLack(const JobSpec& job, const Placement& placement) const
+{
+    for (const auto& [host, need] : SumNeeds(job, placement))
+    {
+        if (host >= m_free.size() || !m_isHost[host])
+        {
+            return Concat("there is no host ", host);
+        }
+        const Resources& free = m_free[host];
+        const Resources lacking{need.gpus > free.gpus ? need.gpus : 0,
+                                need.cpus > free.cpus ? need.cpus : 0,
+                                need.memory > free.memory ? need.memory : 0,
+                                need.bandwidth > free.bandwidth ? need.bandwidth : 0};
+        if (CountRoom(free, need) == 0)
+        {
+            return Concat("the job needs ",
+                          DescribeResources(need, lacking),
+                          " on host ",
+                          host,
+                          ", which has ",
+                          DescribeResources(free, lacking),
+                          " free");
+        }
+    }
+    return "";
+}
+
 void
 ResourceLedger::Take(const JobSpec& job, const Placement& placement)
 {
@@ -213,6 +251,7 @@ ResourceLedger::Take(const JobSpec& job, const Placement& placement)
     {
         Resources free = m_free[host];
         SubtractResources(free, need);
+        m_bandwidth[host].reserved += need.bandwidth;
         Exchange(host, free);
     }
 }
@@ -222,8 +261,20 @@ ResourceLedger::Return(const JobSpec& job, const Placement& placement)
 {
     for (auto& [host, need] : SumNeeds(job, placement))
     {
+        m_bandwidth[host].reserved -= need.bandwidth;
         AddResources(need, m_free[host]);
+        need.bandwidth = m_bandwidth[host].GetFree();
         Exchange(host, need);
+    }
+}
+
+void
+ResourceLedger::FollowLinks(const Topology& topology)
+{
+    for (const NodeId host : topology.GetHosts())
+    {
+        m_bandwidth[host].present = GetCapacity(topology, host).bandwidth;
+        m_free[host].bandwidth = m_bandwidth[host].GetFree();
     }
 }
 

@@ -49,6 +49,7 @@ BindValues(py::module_& module)
         .def_readonly("source", &LinkSpec::from)
         .def_readonly("target", &LinkSpec::to)
         .def_readonly("rate", &LinkSpec::rate)
+        .def_readonly("is_up", &LinkSpec::isUp)
         .def_property_readonly("delay", [](const LinkSpec& link) { return ToSeconds(link.delay); })
         .def("__repr__", [](const LinkSpec& link) {
             return detail::Concat("<Link from ", link.from, " to ", link.to, '>');
@@ -200,6 +201,21 @@ BindClusterView(py::module_& module)
                                [](const View& view) { return view->GetTopology().GetHosts(); })
         .def_property_readonly("links",
                                [](const View& view) { return view->GetTopology().GetLinks(); })
+        .def_property_readonly("link_changes",
+                               [](const View& view) { return view->CountLinkChanges(); })
+        .def(
+            "are_joined",
+            [](const View& view, int64_t a, int64_t b) {
+                return view->AreJoined(RequireHost(view, a), RequireHost(view, b));
+            },
+            py::arg("a"),
+            py::arg("b"))
+        .def(
+            "estimate_iteration",
+            [](const View& view, const JobState& job) {
+                return ToSeconds(view->GetIterationEstimate(job.id));
+            },
+            py::arg("job"))
         .def(
             "free",
             [](const View& view, int64_t host) { return view->GetFree(RequireHost(view, host)); },

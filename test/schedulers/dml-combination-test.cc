@@ -97,10 +97,6 @@ TEST(SchedulerCombinations, EveryQueueRunsWithEveryPlacementAndPriority)
 
 TEST(SchedulerCombinations, EveryPriorityRunsOnEveryTransportOrSaysWhyNot)
 {
-    const std::map<std::string, std::string> refusedByTcp{{"varys", "no rate limit"},
-                                                          {"mrtf", "no rate limit"},
-                                                          {"reserved", "no rate limit"},
-                                                          {"crux", "path"}};
     for (const std::string& priority : ListBuiltInPolicies<PriorityPolicy>())
     {
         SCOPED_TRACE(priority);
@@ -108,10 +104,9 @@ TEST(SchedulerCombinations, EveryPriorityRunsOnEveryTransportOrSaysWhyNot)
         ExpectAllDone(PrepareMixedJobs(scheduler, "rdma"));
         ExpectAllDone(PrepareMixedJobs(scheduler, "rdma", 2));
         ExpectAllDone(PrepareMixedJobs(scheduler, "fluid", 2));
-        if (const auto refusal = refusedByTcp.find(priority); refusal != refusedByTcp.end())
+        if (priority == "crux")
         {
-            EXPECT_THAT([&] { PrepareMixedJobs(scheduler, "tcp").Run(); },
-                        FailsWith(refusal->second));
+            EXPECT_THAT([&] { PrepareMixedJobs(scheduler, "tcp").Run(); }, FailsWith("path"));
         }
         else
         {

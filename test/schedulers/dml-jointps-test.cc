@@ -147,7 +147,7 @@ class PlacementCase
         {
             if (worker == host)
             {
-                times[topology.GetLinks().size() + server] = 1 / 600e9;
+                times[topology.GetLinks().size() + server] += 1 / 600e9;
                 continue;
             }
             cross(topology.GetName(worker), leafOf(worker), 1);

@@ -100,7 +100,7 @@ PrepareEvidence(const std::vector<GroupMember*>& members,
     {
         evidence.jobs.push_back(DescribeNeeds(*member, transport, tolerance));
     }
-    evidence.contacts = FindContacts(members, transport.GetTopology());
+    evidence.contacts = FindContacts(members, transport.GetTopologyNow());
     return evidence;
 }
 

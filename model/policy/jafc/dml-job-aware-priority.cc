@@ -112,9 +112,12 @@ JobAwarePriority::SteerJob(const Coflow& coflow,
     const double size = busiest->second.expectedOut;
 
     const auto hostRate = static_cast<double>(view.GetCapacity(busiest->first).bandwidth);
-    const Time term = std::max(detail::RoundToTime(m_patience * 8 * size / hostRate), TimeStep(1));
+    // No exchange is late while its host has no link.
+    const double patience = hostRate > 0 ? m_patience * 8 * size / hostRate : 0;
+    const bool ages = m_patience > 0 && hostRate > 0;
+    const Time term = std::max(detail::RoundToTime(patience), TimeStep(1));
     const int64_t terms =
-        m_patience > 0 ? (Simulator::Now() - coflow.start).GetTimeStep() / term.GetTimeStep() : 0;
+        ages ? (Simulator::Now() - coflow.start).GetTimeStep() / term.GetTimeStep() : 0;
     const double discount = std::pow(levels.ratio, std::min<int64_t>(terms, 2 * levels.count));
 
     CoflowDecision decision{std::vector<FlowDecision>(lesson.size())};
@@ -142,7 +145,7 @@ JobAwarePriority::SteerJob(const Coflow& coflow,
             flow.askAfterBytes = detail::ByteLevels::ToCount(
                 std::max(way, LEAST_STEP) * host.expected / host.busyFlows + 1);
         }
-        if (level > 0 && m_patience > 0 && terms < 2 * levels.count)
+        if (level > 0 && ages && terms < 2 * levels.count)
         {
             decision.wakeAt = coflow.start + term * (terms + 1);
         }

@@ -3,11 +3,11 @@
 #include "dml-mrtf-policy.h"
 
 #include "ns3/boolean.h"
-#include "ns3/dml-iteration-estimate.h"
 #include "ns3/dml-link-ranking.h"
 #include "ns3/dml-named-scheduler.h"
 
 #include <numeric>
+#include <set>
 
 namespace ns3::dml
 {
@@ -46,69 +46,49 @@ MrtfPolicy::GetTypeId()
 }
 
 double
-MrtfPolicy::GetSecondsLeft(const JobState& job, const ClusterView& view)
+MrtfPolicy::GetKey(const JobState& job, const ClusterView& view)
 {
+    if (m_byArrival)
+    {
+        return job.arrival.GetSeconds();
+    }
     // Not by measured times, which depend on the order that this is to decide.
-    double iteration = job.idealIteration.GetSeconds();
-    if (job.start)
-    {
-        m_iterationEstimates.erase(job.id);
-    }
-    else
-    {
-        const auto [estimate, isNew] = m_iterationEstimates.try_emplace(job.id);
-        iteration = estimate->second =
-            isNew ? detail::EstimateIterationAlone(job.spec, view.GetTopology(), {}).GetSeconds()
-                  : estimate->second;
-    }
+    // A pre-empted job's last ideal holds only while the links stay as they were.
+    const bool hasIdeal =
+        job.status == JobStatus::Running || (job.start && view.CountLinkChanges() == 0);
+    const double iteration =
+        (hasIdeal ? job.idealIteration : view.GetIterationEstimate(job.id)).GetSeconds();
     const double batches = m_predicts ? m_predictor.GetBatchesLeft(job)
                                       : static_cast<double>(job.batches - job.batchesDone);
     return batches / job.spec.workers * iteration;
 }
 
-template <typename Jobs>
-std::vector<JobId>
-MrtfPolicy::Sort(const Jobs& jobs, const ClusterView& view)
-{
-    m_predictor.Forget(view);
-    std::vector<std::pair<double, JobId>> keys;
-    keys.reserve(jobs.size());
-    for (const JobId id : jobs)
-    {
-        const JobState& job = view.GetJob(id);
-        keys.emplace_back(m_byArrival ? job.arrival.GetSeconds() : GetSecondsLeft(job, view), id);
-    }
-    std::sort(keys.begin(), keys.end());
-    std::vector<JobId> order;
-    order.reserve(keys.size());
-    for (const auto& [key, id] : keys)
-    {
-        order.push_back(id);
-    }
-    return order;
-}
-
 QueueDecision
 MrtfPolicy::Admit(const ClusterView& view)
 {
-    std::vector<JobId> fitting;
-    for (const JobId id : view.GetWaiting())
+    m_predictor.Forget(view);
+    for (const JobId id : m_backlog.Follow(view).jobs)
     {
-        const JobSpec& job = view.GetJob(id).spec;
-        if (uint64_t{job.workers} * job.gpusPerWorker <= view.GetFreeGpus())
+        if (const JobState& job = view.GetJob(id); job.status == JobStatus::Waiting)
         {
-            fitting.push_back(id);
+            m_backlog.Rank(id, {GetKey(job, view)}, {true, 0, id});
         }
     }
-    return {Sort(fitting, view), true};
+    return m_backlog.Backfill(view);
 }
 
 TrafficDecision
 MrtfPolicy::PlanTraffic(const ClusterView& view)
 {
+    m_predictor.Forget(view);
+    std::set<std::pair<double, JobId>> order;
+    for (const JobId id : view.GetRunning())
+    {
+        order.emplace(GetKey(view.GetJob(id), view), id);
+    }
     TrafficDecision decision;
     detail::LinkRanking ranking;
-    for (const JobId id : Sort(view.GetRunning(), view))
+    for (const auto& [key, id] : order)
     {
         if (const JobState& job = view.GetJob(id); !job.spec.priority)
         {

@@ -3,6 +3,7 @@
 #ifndef DML_MRTF_POLICY_H
 #define DML_MRTF_POLICY_H
 
+#include "ns3/dml-backlog.h"
 #include "ns3/dml-coflow-pacer.h"
 #include "ns3/dml-epoch-predictor.h"
 
@@ -25,15 +26,12 @@ class MrtfPolicy : public QueuePolicy, public FlowPolicy
                                       const ClusterView& view) override;
 
   private:
-    /// In the order in which they are to be served.
-    template <typename Jobs>
-    std::vector<JobId> Sort(const Jobs& jobs, const ClusterView& view);
-    double GetSecondsLeft(const JobState& job, const ClusterView& view);
+    /// Jobs are served from the lowest key.
+    double GetKey(const JobState& job, const ClusterView& view);
 
     EpochPredictor m_predictor;
     detail::CoflowPacer m_pacer;
-    /// Of waiting jobs that have not run yet, in seconds.
-    std::map<JobId, double> m_iterationEstimates;
+    detail::Backlog m_backlog;
 
     bool m_predicts = true;
     bool m_paces = true;

@@ -28,7 +28,8 @@ CountHopsFrom(const std::map<NodeId, double>& hosts, const Topology& topology)
     {
         for (const LinkId link : topology.GetLinksFrom(reached.front()))
         {
-            if (const NodeId next = topology.GetLinks()[link].to; hops[next] == UINT32_MAX)
+            const NodeId next = topology.GetLinks()[link].to;
+            if (topology.GetLinks()[link].isUp && hops[next] == UINT32_MAX)
             {
                 hops[reached.emplace_back(next)] = hops[reached.front()] + 1;
             }
@@ -107,7 +108,7 @@ ServerLoads::GetMeanSlowness(NodeId node) const
     double rate = 0;
     for (const LinkId link : m_view.GetTopology().GetLinksFrom(node))
     {
-        rate += 1 / m_slowness[link];
+        rate += m_view.GetTopology().GetLinks()[link].isUp ? 1 / m_slowness[link] : 0;
     }
     return 1 / rate;
 }
@@ -178,7 +179,9 @@ ServerLoads::Measure(const std::vector<NodeId>& hosts) const
 double
 ServerLoads::GetInternalLoad(NodeId host) const
 {
-    return m_pushes.count(host) != 0 ? 1 / m_view.GetTopology().GetInternalRate(host) : 0;
+    const auto pushes = m_pushes.find(host);
+    return pushes != m_pushes.end() ? pushes->second / m_view.GetTopology().GetInternalRate(host)
+                                    : 0;
 }
 
 } // namespace ns3::dml::detail

@@ -24,7 +24,7 @@ class ServerLoads
      * could never be the slowest are left out.
      */
     std::vector<LoadColumn> Measure(const std::vector<NodeId>& hosts) const;
-    /// The same for the way from a worker to a server on @p host itself.
+    /// The same for the pushes to a server from @p host itself, which share its internal rate.
     double GetInternalLoad(NodeId host) const;
 
   private:

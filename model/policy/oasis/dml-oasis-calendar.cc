@@ -4,6 +4,8 @@
 
 #include "ns3/dml-resource-ledger.h"
 
+#include <algorithm>
+
 namespace ns3::dml::detail
 {
 
@@ -27,6 +29,15 @@ Calendar::GetFree(uint64_t slot) const
 {
     const auto booked = m_free.find(slot);
     return booked == m_free.end() ? m_capacity : booked->second;
+}
+
+bool
+Calendar::HasRoom(uint64_t slot, const JobSpec& job, const Placement& placement) const
+{
+    const std::map<NodeId, Resources> needs = SumNeeds(job, placement);
+    return std::all_of(needs.begin(), needs.end(), [&](const auto& need) {
+        return CountRoom(GetFree(slot)[need.first], need.second) > 0;
+    });
 }
 
 void

@@ -18,6 +18,7 @@ class Calendar
     const std::vector<Resources>& GetCapacity() const;
     const std::vector<Resources>& GetFree(uint64_t slot) const;
 
+    bool HasRoom(uint64_t slot, const JobSpec& job, const Placement& placement) const;
     /// The tasks must fit.
     void Book(uint64_t slot, const JobSpec& job, const Placement& placement);
     void Cancel(uint64_t slot, const JobSpec& job, const Placement& placement);

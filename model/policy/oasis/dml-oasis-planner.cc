@@ -4,7 +4,7 @@
 
 #include "ns3/dml-compressor.h"
 #include "ns3/dml-error.h"
-#include "ns3/dml-iteration-estimate.h"
+#include "ns3/dml-first-fit.h"
 #include "ns3/dml-resource-ledger.h"
 #include "ns3/dml-text.h"
 #include "ns3/simulator.h"
@@ -25,11 +25,12 @@ DivideRoundingUp(uint64_t amount, uint64_t part)
 
 /// The paper's tau + 2e / b, where the job reserves bandwidth. An all-reduce needs up to as long.
 double
-GetPlannedBatchSeconds(const JobSpec& job, const Topology& topology)
+GetPlannedBatchSeconds(const JobState& state, const ClusterView& view)
 {
+    const JobSpec& job = state.spec;
     if (job.workerDemand.bandwidth == 0)
     {
-        return EstimateIterationAlone(job, topology, {}).GetSeconds();
+        return view.GetIterationEstimate(state.id).GetSeconds();
     }
     const uint64_t gradient = job.model.gradientBytes;
     uint64_t bytes = 2 * gradient;
@@ -55,7 +56,7 @@ WarnOfOasisRejection(const JobState& job, const std::string& reason)
 
 OasisPlanner::OasisPlanner(const OasisSettings& settings, const ClusterView& view)
     : m_settings(settings),
-      m_topology(view.GetTopology()),
+      m_view(view),
       m_calendar(view),
       m_prices{ExponentialPrices(settings.lowFactor, settings.highFactor),
                ExponentialPrices(settings.lowFactor, settings.highFactor)}
@@ -127,6 +128,33 @@ OasisPlanner::Cancel(const JobSpec& job, const Bookings& bookings)
     }
 }
 
+void
+OasisPlanner::StartAfresh()
+{
+    m_calendar = Calendar(m_view);
+}
+
+void
+OasisPlanner::Renew(const JobSpec& job, Bookings& bookings)
+{
+    auto slot = bookings.lower_bound(GetFirstSlot());
+    for (; slot != bookings.end() && m_calendar.HasRoom(slot->first, job, slot->second) &&
+           !FindMissingRoute(job, slot->second, m_view.GetReach());
+         ++slot)
+    {
+        m_calendar.Book(slot->first, job, slot->second);
+    }
+    bookings.erase(slot, bookings.end());
+}
+
+bool
+OasisPlanner::HasHostsFor(const JobState& job) const
+{
+    return FirstFit(m_view.GetTopology(), m_view.GetReach())
+        .Fit(job.spec, {}, {1, CountServersFor(job, 1)})
+        .has_value();
+}
+
 uint64_t
 OasisPlanner::GetFirstSlot() const
 {
@@ -141,8 +169,8 @@ OasisPlanner::CountWorkLeft(const JobState& job) const
     const Time usable = m_settings.slot - std::max({costs.preempt, costs.resize, costs.migrate});
     const uint64_t left = job.batches - job.batchesDone;
     // Rounding must not take a batch from a quotient that is whole.
-    const double batches = std::floor(usable.GetSeconds() * (1 + 1e-12) /
-                                      GetPlannedBatchSeconds(job.spec, m_topology));
+    const double batches =
+        std::floor(usable.GetSeconds() * (1 + 1e-12) / GetPlannedBatchSeconds(job, m_view));
     if (!(batches >= 1))
     {
         return std::nullopt;
@@ -194,11 +222,26 @@ OasisPlanner::Observe(const JobState& job, const SlotProblem& problem, double be
 SlotOffer
 OasisPlanner::GetOffer(const JobState& job, uint32_t slot) const
 {
-    return {job,
-            m_topology.GetHosts(),
-            m_calendar.GetFree(GetFirstSlot() + slot),
-            m_calendar.GetCapacity(),
-            m_prices};
+    const auto offer = [&](const std::vector<NodeId>& hosts) {
+        return SlotOffer(job,
+                         hosts,
+                         m_calendar.GetFree(GetFirstSlot() + slot),
+                         m_calendar.GetCapacity(),
+                         m_prices);
+    };
+    const Reach& reach = m_view.GetReach();
+    if (reach.IsFull() || (!reach.IsTransitive() && !job.spec.UsesServers()))
+    {
+        // In a mesh, the cluster puts the workers in an order that works.
+        return offer(m_view.GetTopology().GetHosts());
+    }
+    std::map<std::pair<int64_t, double>, const Reach::Hosts*> groups;
+    for (const Reach::Hosts& hosts : reach.GetGroups())
+    {
+        const std::vector<double> costs = offer(hosts).ListCosts(job.GetMaxWorkers());
+        groups.try_emplace({-static_cast<int64_t>(costs.size()), costs.back()}, &hosts);
+    }
+    return offer(*groups.begin()->second);
 }
 
 SlotProblem

@@ -40,6 +40,14 @@ class OasisPlanner
     /// Frees those that have not begun.
     void Cancel(const JobSpec& job, const Bookings& bookings);
 
+    /// Empties the calendar, and gives the hosts the bandwidth that they have now.
+    void StartAfresh();
+    /// After that: books again those that have not begun, and drops them from the first that lacks
+    /// bandwidth or a route.
+    void Renew(const JobSpec& job, Bookings& bookings);
+    /// Whether hosts that are joined now could hold one worker and its servers.
+    bool HasHostsFor(const JobState& job) const;
+
   private:
     uint64_t GetFirstSlot() const;
     /// The worker-slots that the job still needs, or none if a batch does not fit in a slot.
@@ -47,12 +55,13 @@ class OasisPlanner
     /// Of finishing at the end of this slot, which counts from the first.
     double GetUtility(const JobState& job, uint64_t slot) const;
     void Observe(const JobState& job, const SlotProblem& problem, double bestUtility);
+    /// Of one set of joined hosts: the one that offers most workers, and of those the cheapest.
     SlotOffer GetOffer(const JobState& job, uint32_t slot) const;
     SlotProblem Pose(const JobState& job, uint32_t mostWorkers) const;
     Bookings Commit(const JobState& job, const SlotSchedule& schedule);
 
     OasisSettings m_settings;
-    const Topology& m_topology;
+    const ClusterView& m_view;
     Calendar m_calendar;
     TaskPrices m_prices;
 };

@@ -3,11 +3,15 @@
 #include "dml-oasis.h"
 
 #include "ns3/dml-error.h"
+#include "ns3/dml-first-fit.h"
 #include "ns3/dml-named-scheduler.h"
 #include "ns3/dml-text.h"
 #include "ns3/double.h"
 #include "ns3/simulator.h"
 #include "ns3/uinteger.h"
+
+#include <algorithm>
+#include <utility>
 
 namespace ns3::dml
 {
@@ -72,11 +76,18 @@ Oasis::Admit(const ClusterView& view)
     const uint64_t slot = Simulator::Now().GetTimeStep() / m_slot.GetTimeStep();
     QueueDecision decision;
     decision.backfill = true;
-    decision.wakeAt = m_slot * (slot + 1);
     CloseContracts(view);
+    FollowLinks(view);
     BookOvertime(slot, view);
     BookArrivals(view, decision);
     FollowBookings(slot, view, decision);
+    // If no job has a booking, those that wait need a link to recover and not a slot to end.
+    if (std::any_of(m_contracts.begin(), m_contracts.end(), [](const auto& contract) {
+            return !contract.second.bookings.empty();
+        }))
+    {
+        decision.wakeAt = m_slot * (slot + 1);
+    }
     return decision;
 }
 
@@ -95,6 +106,21 @@ Oasis::CloseContracts(const ClusterView& view)
         {
             ++contract;
         }
+    }
+}
+
+void
+Oasis::FollowLinks(const ClusterView& view)
+{
+    if (std::exchange(m_linkChanges, view.CountLinkChanges()) == view.CountLinkChanges())
+    {
+        return;
+    }
+    m_planner->StartAfresh();
+    for (auto& [id, contract] : m_contracts)
+    {
+        m_planner->Renew(view.GetJob(id).spec, contract.bookings);
+        contract.mostWorkers = view.GetJob(id).GetMaxWorkers();
     }
 }
 
@@ -135,6 +161,10 @@ Oasis::BookArrivals(const ClusterView& view, QueueDecision& decision)
             throw Error(detail::Concat("the queue oasis books every job's hosts, so job ",
                                        detail::Quote(job.spec.name),
                                        " cannot be placed or changed by hand"));
+        }
+        if (m_linkChanges > 0 && !m_planner->HasHostsFor(job))
+        {
+            continue;
         }
         Bookings bookings = m_planner->Book(job);
         if (bookings.empty())
@@ -179,9 +209,13 @@ Oasis::FollowBookings(uint64_t slot, const ClusterView& view, QueueDecision& dec
 }
 
 std::vector<NodeId>
-Oasis::PlaceWorkers(const JobState& job, const ClusterView& /*view*/)
+Oasis::PlaceWorkers(const JobState& job, const ClusterView& view)
 {
-    return GetCurrentBooking(job.id).workers;
+    // A link may have lost bandwidth since the slot began.
+    const Placement& booked = GetCurrentBooking(job.id);
+    const bool isShort =
+        view.CountLinkChanges() > 0 && !detail::FirstFit(view).Take(job.spec, booked);
+    return isShort ? std::vector<NodeId>() : booked.workers;
 }
 
 std::vector<NodeId>

@@ -41,6 +41,7 @@ class Oasis : public QueuePolicy, public PlacementPolicy
     };
 
     void CloseContracts(const ClusterView& view);
+    void FollowLinks(const ClusterView& view);
     void BookOvertime(uint64_t slot, const ClusterView& view);
     void BookArrivals(const ClusterView& view, QueueDecision& decision);
     void FollowBookings(uint64_t slot, const ClusterView& view, QueueDecision& decision);
@@ -55,6 +56,7 @@ class Oasis : public QueuePolicy, public PlacementPolicy
 
     std::optional<detail::OasisPlanner> m_planner;
     std::map<JobId, Contract> m_contracts;
+    uint64_t m_linkChanges = 0;
 };
 
 } // namespace ns3::dml

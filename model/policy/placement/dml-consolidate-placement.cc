@@ -36,14 +36,23 @@ ConsolidatePlacement::PlaceWorkers(const JobState& job, const ClusterView& view)
     std::vector<uint64_t> rooms;
     for (const NodeId host : view.GetTopology().GetHosts())
     {
-        rooms.push_back(detail::CountRoom(detail::GetCapacity(view.GetTopology(), host),
-                                          detail::GetWorkerNeed(job.spec)));
+        if (view.AreJoined(workers.front(), host))
+        {
+            rooms.push_back(
+                detail::CountRoom(view.GetCapacity(host), detail::GetWorkerNeed(job.spec)));
+        }
     }
     std::sort(rooms.begin(), rooms.end(), std::greater());
     rooms.resize(used - 1);
     const bool wouldFitFewer =
         std::accumulate(rooms.begin(), rooms.end(), uint64_t{0}) >= job.spec.workers;
     return wouldFitFewer ? std::vector<NodeId>() : workers;
+}
+
+bool
+ConsolidatePlacement::RefusesAlike() const
+{
+    return true;
 }
 
 } // namespace ns3::dml

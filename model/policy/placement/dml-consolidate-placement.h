@@ -15,6 +15,7 @@ class ConsolidatePlacement : public PackPlacement
     static TypeId GetTypeId();
 
     std::vector<NodeId> PlaceWorkers(const JobState& job, const ClusterView& view) override;
+    bool RefusesAlike() const override;
 };
 
 } // namespace ns3::dml

@@ -81,7 +81,9 @@ LeastInterferencePlacement::SumSlowdowns(const Resources& host,
             // A fitted parabola means nothing beyond a full host.
             const double cpu = std::min((cpus - task.CountCpus()) / std::max(host.cpus, 1U), 1.0);
             const double bandwidth =
-                std::min((traffic - task.GetTraffic()) / static_cast<double>(host.bandwidth), 1.0);
+                std::min((traffic - task.GetTraffic()) /
+                             static_cast<double>(std::max<uint64_t>(host.bandwidth, 1)),
+                         1.0);
             sum += cpu * (m_cpu + m_cpuSquared * cpu + m_product * bandwidth) +
                    bandwidth * (m_bandwidth + m_bandwidthSquared * bandwidth);
         }

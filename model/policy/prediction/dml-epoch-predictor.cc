@@ -49,12 +49,17 @@ EpochPredictor::GetBatchesLeft(const JobState& job)
 void
 EpochPredictor::Forget(const ClusterView& view)
 {
+    if (m_predictions.size() <= 2 * m_kept)
+    {
+        return;
+    }
     for (auto known = m_predictions.begin(); known != m_predictions.end();)
     {
         const JobStatus status = view.GetJob(known->first).status;
         const bool hasLeft = status == JobStatus::Finished || status == JobStatus::Rejected;
         known = hasLeft ? m_predictions.erase(known) : std::next(known);
     }
+    m_kept = m_predictions.size();
 }
 
 } // namespace ns3::dml

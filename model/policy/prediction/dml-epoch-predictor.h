@@ -19,7 +19,7 @@ class EpochPredictor
      */
     double GetBatchesLeft(const JobState& job);
 
-    /// Drops what it remembers of jobs that have left.
+    /// Drops what it remembers of jobs that have left, whenever that has had time to pile up.
     void Forget(const ClusterView& view);
 
   private:
@@ -30,6 +30,8 @@ class EpochPredictor
     };
 
     std::map<JobId, Prediction> m_predictions;
+    /// How many of them were left after the last Forget that looked at them.
+    size_t m_kept = 0;
 };
 
 } // namespace ns3::dml

@@ -22,6 +22,11 @@ struct CassiniJob
         double length = 0;
         /// Meanwhile, as a share of each link's capacity.
         LinkShares demands;
+
+        bool operator==(const Phase& other) const
+        {
+            return length == other.length && demands == other.demands;
+        }
     };
 
     /// When an iteration is to begin.

@@ -130,6 +130,10 @@ CassiniPriority::ListPeriodicJobs(const ClusterView& view, TrafficDecision& deci
         detail::CassiniJob& job = place->second;
         job.state = &state;
         job.isFresh = isNew;
+        if (view.CountLinkChanges() != m_linkChanges)
+        {
+            FollowLinks(job, view);
+        }
         if (state.readyAt > Simulator::Now())
         {
             WakeCassiniBy(decision, state.readyAt);
@@ -139,7 +143,19 @@ CassiniPriority::ListPeriodicJobs(const ClusterView& view, TrafficDecision& deci
             jobs.push_back(&job);
         }
     }
+    m_linkChanges = view.CountLinkChanges();
     return jobs;
+}
+
+void
+CassiniPriority::FollowLinks(detail::CassiniJob& job, const ClusterView& view)
+{
+    if (const detail::CassiniJob present(*job.state, view); present.phases != job.phases)
+    {
+        job.phases = present.phases;
+        job.hasRunClear = false;
+        m_watches.clear();
+    }
 }
 
 double

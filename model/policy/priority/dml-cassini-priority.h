@@ -50,6 +50,8 @@ class CassiniPriority : public PriorityPolicy
     /// Brings m_jobs up to date. @return Those that a delay could help.
     std::vector<detail::CassiniJob*> ListPeriodicJobs(const ClusterView& view,
                                                       TrafficDecision& decision);
+    /// Forgets what was learnt of the job, if the links have changed its phases.
+    void FollowLinks(detail::CassiniJob& job, const ClusterView& view);
     /// @return The seconds after which to look again.
     double Follow(const detail::CassiniGroup& group, Watch& watch, TrafficDecision& decision) const;
     /// How far the jobs have moved against each other since they were marked, in shortest periods.
@@ -63,6 +65,7 @@ class CassiniPriority : public PriorityPolicy
     double m_drift = 0;
     double m_precision = 0;
     uint32_t m_maxTurns = 0;
+    uint64_t m_linkChanges = 0;
     std::map<JobId, detail::CassiniJob> m_jobs;
     /// By each member's id and restarts.
     std::map<std::vector<std::pair<JobId, uint32_t>>, Watch> m_watches;

@@ -95,9 +95,11 @@ CruxPriority::PlanTraffic(const ClusterView& view)
         running.emplace_back(id, view.GetJob(id).restarts);
     }
     // Paths change intensities, so deciding again on the same jobs might never come to rest.
-    m_haveJobsChanged = std::exchange(m_running, running) != running;
+    m_hasNews = running != m_running || view.CountLinkChanges() != m_linkChanges;
+    m_running = std::move(running);
+    m_linkChanges = view.CountLinkChanges();
     TrafficDecision decision;
-    if (m_haveJobsChanged && m_routes > 1)
+    if (m_hasNews && m_routes > 1)
     {
         LinkShares loads;
         for (const auto& [intensity, id] : RankByGpuIntensity(view))
@@ -155,7 +157,7 @@ CruxPriority::ChooseRoutes(const JobState& job, const ClusterView& view, LinkSha
 std::vector<PriorityDecision>
 CruxPriority::Prioritize(const ClusterView& view)
 {
-    if (!m_haveJobsChanged)
+    if (!m_hasNews)
     {
         return {};
     }

@@ -31,7 +31,9 @@ class CruxPriority : public PriorityPolicy
     uint32_t m_orders = 0;
     /// Each job's id and restarts, as of the last decision.
     std::vector<std::pair<JobId, uint32_t>> m_running;
-    bool m_haveJobsChanged = false;
+    uint64_t m_linkChanges = 0;
+    /// Whether the jobs or the links have changed for the present decision.
+    bool m_hasNews = false;
 };
 
 } // namespace ns3::dml

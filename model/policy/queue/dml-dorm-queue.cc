@@ -57,6 +57,12 @@ DormQueue::GetTypeId()
     return tid;
 }
 
+bool
+DormQueue::WeighsAllJobs() const
+{
+    return true;
+}
+
 DormQueue::Sizes
 DormQueue::Allocate(const Jobs& jobs, detail::RoomPlan plan, const ClusterView& view)
 {

@@ -54,6 +54,7 @@ class DormQueue : public DrfQueue
 
   private:
     Sizes Allocate(const Jobs& jobs, detail::RoomPlan plan, const ClusterView& view) override;
+    bool WeighsAllJobs() const override;
 
     double m_unfairness = 0;
     double m_resizedShare = 0;

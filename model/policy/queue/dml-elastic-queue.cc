@@ -128,10 +128,10 @@ ElasticQueue::Admit(const ClusterView& view)
     {
         m_nextRound = interval * (now.GetTimeStep() / interval.GetTimeStep() + 1);
     }
-    const std::vector<JobId> before = std::exchange(m_active, ListActiveJobs(view));
+    const bool hasNews = m_backlog.Follow(view).isMajor;
 
     QueueDecision decision;
-    if (isRound || m_active != before || (view.GetRunning().empty() && m_placing.empty()))
+    if (isRound || hasNews || (view.GetRunning().empty() && m_placing.empty()))
     {
         decision = Reallocate(view, isRound || interval.IsZero());
     }
@@ -158,29 +158,90 @@ ElasticQueue::GetInterval() const
     return Time(0);
 }
 
+bool
+ElasticQueue::WeighsAllJobs() const
+{
+    return false;
+}
+
+std::vector<JobId>
+ElasticQueue::AddPlacedByHand(RoomPlan& plan, const ClusterView& view) const
+{
+    std::vector<JobId> added;
+    Backlog::Walk walk(m_backlog);
+    while (const std::optional<JobId> id = walk.Next())
+    {
+        const JobState& job = view.GetJob(*id);
+        if (HasHostsByHand(job) && plan.Add(job))
+        {
+            added.push_back(job.id);
+            walk.Resume();
+        }
+        else
+        {
+            walk.SkipAlike(!HasHostsByHand(job) || plan.LackedWorkerRoom());
+        }
+    }
+    return added;
+}
+
+ElasticQueue::Jobs
+ElasticQueue::ListOpenJobs(const std::vector<JobId>& running,
+                           RoomPlan cleared,
+                           const ClusterView& view) const
+{
+    Backlog::Walk walk(m_backlog);
+    for (const JobId id : running)
+    {
+        walk.Include(id);
+    }
+    Jobs open;
+    while (const std::optional<JobId> id = walk.Next())
+    {
+        const JobState& job = view.GetJob(*id);
+        if (HasHostsByHand(job))
+        {
+            walk.SkipAlike(true);
+        }
+        else if (WeighsAllJobs() || cleared.Resize(job, {1, CountServers(job, 1, {1, 1})}))
+        {
+            open.push_back(&job);
+            walk.Resume();
+        }
+        else if (job.status == JobStatus::Running)
+        {
+            open.push_back(&job);
+        }
+        else
+        {
+            walk.SkipAlike(cleared.LackedWorkerRoom());
+        }
+    }
+    return open;
+}
+
 QueueDecision
 ElasticQueue::Reallocate(const ClusterView& view, bool resizesRunning)
 {
     RoomPlan plan(view);
-    Jobs open;
-    for (const JobId id : m_active)
+    std::vector<JobId> involved = AddPlacedByHand(plan, view);
+    RoomPlan cleared = plan;
+    std::vector<JobId> resizable;
+    for (const JobId id : view.GetRunning())
     {
         const JobState& job = view.GetJob(id);
-        const bool isWaiting = job.status == JobStatus::Waiting;
-        if (!HasHostsByHand(job) && (isWaiting || (resizesRunning && !EndsSoonerThanAResize(job))))
+        if (resizesRunning && !HasHostsByHand(job) && !EndsSoonerThanAResize(job))
         {
-            open.push_back(&job);
-        }
-        else if (isWaiting)
-        {
-            plan.Add(job);
+            resizable.push_back(id);
+            cleared.Remove(job);
         }
     }
-    RoomPlan cleared = plan;
+    const Jobs open = ListOpenJobs(resizable, cleared, view);
     for (const JobState* job : open)
     {
-        cleared.Remove(*job);
+        involved.push_back(job->id);
     }
+    SortByArrival(involved, view);
     m_goals = Allocate(open, std::move(cleared), view);
 
     Shrink(open, plan);
@@ -196,7 +257,7 @@ ElasticQueue::Reallocate(const ClusterView& view, bool resizesRunning)
         }
     }
 
-    QueueDecision decision = DecideOnPlan(m_active, plan, view);
+    QueueDecision decision = DecideOnPlan(involved, plan, view);
     if (RisksRejection(decision, view))
     {
         UseHostsOfPlan(decision, plan);

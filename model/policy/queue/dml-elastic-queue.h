@@ -3,9 +3,8 @@
 #ifndef DML_ELASTIC_QUEUE_H
 #define DML_ELASTIC_QUEUE_H
 
+#include "dml-backlog.h"
 #include "dml-room-plan.h"
-
-#include "ns3/dml-policies.h"
 
 namespace ns3::dml::detail
 {
@@ -24,7 +23,8 @@ class ElasticQueue : public QueuePolicy
     using Sizes = std::map<JobId, TaskCounts>;
 
     /**
-     * @param jobs Those whose size is open, by arrival.
+     * @param jobs Those whose size is open, by arrival. Unless WeighsAllJobs, waiting jobs are left
+     * out that find no room when each job in turn gets its first worker.
      * @param plan The cluster without them.
      * @return A size for each. No workers means that it waits.
      */
@@ -35,8 +35,16 @@ class ElasticQueue : public QueuePolicy
 
     /// How often running jobs are resized. Zero for whenever a job comes or goes.
     virtual Time GetInterval() const;
+    virtual bool WeighsAllJobs() const;
 
   private:
+    /// Adds to @p plan the waiting jobs that were placed by hand, as far as they fit, and lists
+    /// them.
+    std::vector<JobId> AddPlacedByHand(RoomPlan& plan, const ClusterView& view) const;
+    /// For Allocate. @p cleared is the cluster without @p running.
+    Jobs ListOpenJobs(const std::vector<JobId>& running,
+                      RoomPlan cleared,
+                      const ClusterView& view) const;
     QueueDecision Reallocate(const ClusterView& view, bool resizesRunning);
     /// Starts the jobs for which the placement policy found no hosts, on hosts of the plan's.
     QueueDecision StartLeftovers(const ClusterView& view) const;
@@ -44,7 +52,7 @@ class ElasticQueue : public QueuePolicy
     /// One worker for each job in turn, so that what is lost to fragmentation is shared.
     void Grow(Jobs jobs, RoomPlan& plan) const;
 
-    std::vector<JobId> m_active;
+    Backlog m_backlog;
     Sizes m_goals;
     /// The jobs that the last decision left to the placement policy.
     std::vector<JobId> m_placing;

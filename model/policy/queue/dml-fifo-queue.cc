@@ -28,22 +28,24 @@ FifoQueue::GetTypeId()
 QueueDecision
 FifoQueue::Admit(const ClusterView& view)
 {
+    if (m_backfill)
+    {
+        m_backlog.Follow(view);
+        return m_backlog.Backfill(view);
+    }
     // Leaving out what cannot fit keeps a long queue cheap.
-    QueueDecision decision{{}, m_backfill};
+    QueueDecision decision;
     uint64_t freeGpus = view.GetFreeGpus();
     for (const JobId id : view.GetWaiting())
     {
         const JobSpec& job = view.GetJob(id).spec;
         const uint64_t gpus = uint64_t{job.workers} * job.gpusPerWorker;
-        if (gpus <= freeGpus)
-        {
-            decision.start.push_back(id);
-            freeGpus -= m_backfill ? 0 : gpus;
-        }
-        else if (!m_backfill || freeGpus == 0)
+        if (gpus > freeGpus)
         {
             break;
         }
+        decision.start.push_back(id);
+        freeGpus -= gpus;
     }
     return decision;
 }

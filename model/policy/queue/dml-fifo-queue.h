@@ -3,7 +3,7 @@
 #ifndef DML_FIFO_QUEUE_H
 #define DML_FIFO_QUEUE_H
 
-#include "ns3/dml-policies.h"
+#include "dml-backlog.h"
 
 namespace ns3::dml
 {
@@ -18,6 +18,7 @@ class FifoQueue : public QueuePolicy
 
   private:
     bool m_backfill = false;
+    detail::Backlog m_backlog;
 };
 
 } // namespace ns3::dml

@@ -2,8 +2,6 @@
 
 #include "dml-optimus-queue.h"
 
-#include "ns3/dml-iteration-estimate.h"
-
 #include <algorithm>
 #include <set>
 #include <tuple>
@@ -29,8 +27,10 @@ ProfileSpeed(const JobState& job, bool hasFixedServers, const ClusterView& view)
         {
             trial.workers = workers;
             trial.servers = servers;
-            const Time time = detail::EstimateIterationAlone(trial, view.GetTopology(), {});
-            model.SetSample(workers, servers, time.GetSeconds());
+            if (detail::IsWithinStepLimit(trial, {workers, servers}))
+            {
+                model.SetSample(workers, servers, view.EstimateIteration(trial).GetSeconds());
+            }
         }
     }
     return model;
@@ -128,14 +128,17 @@ OptimusQueue::Observe(const JobState& job, const ClusterView& view)
 {
     const auto [known, isNew] = m_profiles.try_emplace(job.id);
     Profile& profile = known->second;
-    if (isNew)
+    // What was measured or estimated on other links no longer holds.
+    const bool isOutdated = !isNew && profile.linkChanges != view.CountLinkChanges();
+    if (isNew || isOutdated)
     {
         profile.model = ProfileSpeed(job, detail::HasFixedServers(job), view);
+        profile.linkChanges = view.CountLinkChanges();
     }
     const uint64_t iterations =
         job.iterationsDone - std::exchange(profile.iterationsSeen, job.iterationsDone);
     const Time time = job.trainingTime - std::exchange(profile.timeSeen, job.trainingTime);
-    if (iterations > 0)
+    if (iterations > 0 && !isOutdated)
     {
         profile.model.SetSample(job.placement.workers.size(),
                                 job.placement.servers.size(),
@@ -159,7 +162,9 @@ OptimusQueue::GetGain(const JobState& job,
     const bool isOpen = isServer ? job.spec.UsesServers() && !detail::HasFixedServers(job) &&
                                        size.servers < size.workers
                                  : size.workers < job.GetMaxWorkers();
-    if (!isOpen)
+    // The job's most workers allow only for servers in its usual ratio.
+    if (!isOpen || (job.spec.UsesServers() &&
+                    !detail::IsWithinStepLimit(job.spec, WithOneMoreTask(size, isServer))))
     {
         return 0;
     }

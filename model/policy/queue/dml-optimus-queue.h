@@ -24,6 +24,8 @@ class OptimusQueue : public detail::ElasticQueue
         detail::SpeedModel model;
         uint64_t iterationsSeen = 0;
         Time timeSeen;
+        /// ClusterView::CountLinkChanges when the model was made.
+        uint64_t linkChanges = 0;
     };
 
     Sizes Allocate(const Jobs& jobs, detail::RoomPlan plan, const ClusterView& view) override;

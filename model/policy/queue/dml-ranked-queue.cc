@@ -2,7 +2,6 @@
 
 #include "dml-ranked-queue.h"
 
-#include "ns3/dml-iteration-estimate.h"
 #include "ns3/simulator.h"
 
 #include <algorithm>
@@ -10,14 +9,34 @@
 
 namespace ns3::dml::detail
 {
+namespace
+{
+
+/// For a running job that has been displaced: where it is, or else elsewhere, or else later.
+void
+KeepRunning(const JobState& job, RoomPlan& plan, QueueDecision& decision)
+{
+    if (plan.Restore(job))
+    {
+        return;
+    }
+    decision.preempt.push_back(job.id);
+    if (plan.Add(job))
+    {
+        decision.start.push_back(job.id);
+    }
+}
+
+} // namespace
 
 QueueDecision
 RankedQueue::Admit(const ClusterView& view)
 {
     const bool hasPreempted = !m_favoured.empty();
     NoteRefusals(view);
-    const std::vector<JobId> before = std::exchange(m_active, ListActiveJobs(view));
-    const bool isNew = std::exchange(m_isStale, false) || m_active != before;
+    Backlog::News news = m_backlog.Follow(view);
+    m_changed.merge(news.jobs);
+    const bool isNew = std::exchange(m_isStale, false) || news.isMajor;
     if (!isNew && !hasPreempted && !view.GetRunning().empty())
     {
         return {};
@@ -28,7 +47,11 @@ RankedQueue::Admit(const ClusterView& view)
     if (view.GetRunning().empty() && decision.start.empty())
     {
         // The placement policy may find room where the plan did not, or the cluster rejects them.
-        decision.start = m_order;
+        Backlog::Walk walk(m_backlog, m_weigh);
+        while (const std::optional<JobId> id = walk.Next())
+        {
+            decision.start.push_back(*id);
+        }
     }
     if (!m_favoured.empty())
     {
@@ -36,6 +59,12 @@ RankedQueue::Admit(const ClusterView& view)
         decision.wakeAt = Simulator::Now() + TimeStep(1);
     }
     return decision;
+}
+
+Backlog::Weigh
+RankedQueue::MakeWeigh(const Backlog& /*backlog*/, const ClusterView& /*view*/)
+{
+    return {};
 }
 
 bool
@@ -53,13 +82,8 @@ RankedQueue::RankAgain()
 double
 RankedQueue::GetSecondsLeft(const JobState& job, const ClusterView& view)
 {
-    auto& [size, seconds] = m_iterationSeconds[job.id];
-    if (!(size == GetTaskCounts(job.spec)))
-    {
-        size = GetTaskCounts(job.spec);
-        seconds = EstimateIterationAlone(job.spec, view.GetTopology(), {}).GetSeconds();
-    }
-    return static_cast<double>(job.spec.iterations - job.iterationsDone) * seconds;
+    return static_cast<double>(job.spec.iterations - job.iterationsDone) *
+           view.GetIterationEstimate(job.id).GetSeconds();
 }
 
 double
@@ -76,50 +100,84 @@ std::vector<JobId>
 RankedQueue::Reorder(const ClusterView& view)
 {
     ++m_rankings;
-    const std::map<JobId, double> keys = Rank(m_active, view);
-    std::vector<JobId> rejected;
-    m_order.clear();
-    for (const JobId id : m_active)
-    {
-        (keys.count(id) != 0 ? m_order : rejected).push_back(id);
-    }
-    m_active = m_order;
-    const auto getKey = [&](JobId id) {
-        return std::pair(keys.at(id), view.GetJob(id).status != JobStatus::Running);
-    };
-    std::stable_sort(m_order.begin(), m_order.end(), [&](JobId a, JobId b) {
-        return getKey(a) < getKey(b);
+    std::vector<JobId> jobs = view.GetRunning();
+    std::copy_if(m_changed.begin(), m_changed.end(), std::back_inserter(jobs), [&](JobId id) {
+        return view.GetJob(id).status == JobStatus::Waiting;
     });
+    m_changed.clear();
+    SortByArrival(jobs, view);
+
+    const Scores scores = Rank(jobs, view);
+    for (const auto& [id, score] : scores)
+    {
+        const JobState& job = view.GetJob(id);
+        m_backlog.Rank(id,
+                       score,
+                       {job.status != JobStatus::Running, job.arrival.GetTimeStep(), id});
+    }
+    std::vector<JobId> rejected;
+    for (const JobId id : jobs)
+    {
+        if (scores.count(id) == 0)
+        {
+            m_backlog.Forget(rejected.emplace_back(id));
+        }
+    }
+    m_weigh = MakeWeigh(m_backlog, view);
     return rejected;
 }
 
 QueueDecision
 RankedQueue::Fill(const ClusterView& view, bool mayPreempt)
 {
+    Backlog::Walk walk(m_backlog, m_weigh);
+    std::vector<std::pair<std::pair<double, Backlog::Tie>, JobId>> running;
+    for (const JobId id : view.GetRunning())
+    {
+        walk.Include(id);
+        running.emplace_back(m_backlog.GetPlace(id), id);
+    }
+    std::sort(running.rbegin(), running.rend());
+    std::vector<const JobState*> behind;
+    behind.reserve(running.size());
+    for (const auto& [place, id] : running)
+    {
+        behind.push_back(&view.GetJob(id));
+    }
+
     QueueDecision decision{{}, true};
     RoomPlan plan(view);
-    for (size_t position = 0; position < m_order.size(); ++position)
+    while (const std::optional<JobId> id = walk.Next())
     {
-        const JobState& job = view.GetJob(m_order[position]);
-        const bool isRunning = job.status == JobStatus::Running;
-        if (isRunning && (plan.GetSize(job.id).workers > 0 || plan.Restore(job)))
+        const JobState& job = view.GetJob(*id);
+        if (job.status == JobStatus::Running)
         {
+            behind.pop_back();
+            if (plan.GetSize(job.id).workers == 0)
+            {
+                KeepRunning(job, plan, decision);
+                walk.Resume();
+            }
             continue;
         }
-        if (isRunning)
-        {
-            decision.preempt.push_back(job.id);
-        }
         const auto refusal = m_refusals.find(job.id);
-        const bool isBarred = refusal != m_refusals.end() && m_rankings < refusal->second.until;
-        if (plan.Add(job))
+        const bool isBarred =
+            mayPreempt && refusal != m_refusals.end() && m_rankings < refusal->second.until;
+        const bool fits = plan.Add(job);
+        const bool isFavoured = !fits && mayPreempt && !isBarred && Displace(job, behind, plan);
+        if (isFavoured)
         {
-            decision.start.push_back(job.id);
-        }
-        else if (mayPreempt && !isRunning && !isBarred && Displace(job, position, plan, view))
-        {
-            decision.start.push_back(job.id);
             m_favoured.push_back(job.id);
+        }
+        if (fits || isFavoured)
+        {
+            decision.start.push_back(job.id);
+            walk.Resume();
+        }
+        else if (!isBarred)
+        {
+            // Servers may fit once other jobs have made first fit put the workers elsewhere.
+            walk.SkipAlike(plan.LackedWorkerRoom());
         }
     }
     return decision;
@@ -127,18 +185,16 @@ RankedQueue::Fill(const ClusterView& view, bool mayPreempt)
 
 bool
 RankedQueue::Displace(const JobState& job,
-                      size_t position,
-                      RoomPlan& plan,
-                      const ClusterView& view) const
+                      const std::vector<const JobState*>& behind,
+                      RoomPlan& plan)
 {
     std::vector<const JobState*> removed;
     bool fits = false;
-    for (size_t last = m_order.size() - 1; last > position && !fits; --last)
+    for (auto other = behind.begin(); other != behind.end() && !fits; ++other)
     {
-        if (plan.GetSize(m_order[last]).workers > 0)
+        if (plan.GetSize((*other)->id).workers > 0)
         {
-            removed.push_back(&view.GetJob(m_order[last]));
-            plan.Remove(*removed.back());
+            plan.Remove(*removed.emplace_back(*other));
             fits = plan.Add(job);
         }
     }

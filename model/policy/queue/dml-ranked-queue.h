@@ -3,9 +3,8 @@
 #ifndef DML_RANKED_QUEUE_H
 #define DML_RANKED_QUEUE_H
 
+#include "dml-backlog.h"
 #include "dml-room-plan.h"
-
-#include "ns3/dml-policies.h"
 
 namespace ns3::dml::detail
 {
@@ -20,19 +19,22 @@ class RankedQueue : public QueuePolicy
     QueueDecision Admit(const ClusterView& view) override;
 
   protected:
+    using Scores = std::map<JobId, Backlog::Score>;
+
     /**
-     * Called when a job has come or gone, and after RankAgain.
-     * @param jobs Running and waiting, by arrival.
-     * @return A key for each. The lowest goes first, and of equals the one that runs. A waiting job
-     * without a key is rejected.
+     * Called when a job has come or gone or the links have changed, and after RankAgain.
+     * @param jobs By arrival: those that run, and those that wait and may have changed.
+     * @return A score for each, and for any other job whose score has changed. The lowest goes
+     * first, and of equals the one that runs. A waiting job of @p jobs without one is rejected.
      */
-    virtual std::map<JobId, double> Rank(const std::vector<JobId>& jobs,
-                                         const ClusterView& view) = 0;
+    virtual Scores Rank(const std::vector<JobId>& jobs, const ClusterView& view) = 0;
+    /// Called after Rank. With it, the order of all waiting jobs can change at once.
+    virtual Backlog::Weigh MakeWeigh(const Backlog& backlog, const ClusterView& view);
     virtual bool IsPreemptive() const;
 
     void RankAgain();
     /// Seconds of work left if it ran alone and did not converge early.
-    double GetSecondsLeft(const JobState& job, const ClusterView& view);
+    static double GetSecondsLeft(const JobState& job, const ClusterView& view);
     /// Seconds that it would idle before it goes on, if it is or stays placed.
     static double GetRestartSeconds(const JobState& job);
 
@@ -48,22 +50,22 @@ class RankedQueue : public QueuePolicy
     /// @return The jobs to reject.
     std::vector<JobId> Reorder(const ClusterView& view);
     QueueDecision Fill(const ClusterView& view, bool mayPreempt);
-    /// Adds @p job in place of running jobs behind @p position, unless even all of them would not
-    /// do.
-    bool Displace(const JobState& job,
-                  size_t position,
-                  RoomPlan& plan,
-                  const ClusterView& view) const;
+    /// Adds @p job in place of some of @p behind, which run and are given from the last in the
+    /// order, unless even all of them would not do.
+    static bool Displace(const JobState& job,
+                         const std::vector<const JobState*>& behind,
+                         RoomPlan& plan);
     void NoteRefusals(const ClusterView& view);
 
-    std::vector<JobId> m_active;
-    std::vector<JobId> m_order;
+    Backlog m_backlog;
+    Backlog::Weigh m_weigh;
+    /// They have changed since the last ranking.
+    std::set<JobId> m_changed;
     uint64_t m_rankings = 0;
     bool m_isStale = false;
     /// The jobs for which the last decision pre-empted others.
     std::vector<JobId> m_favoured;
     std::map<JobId, Refusal> m_refusals;
-    std::map<JobId, std::pair<TaskCounts, double>> m_iterationSeconds;
 };
 
 } // namespace ns3::dml::detail

@@ -5,7 +5,6 @@
 #include "ns3/dml-resource-ledger.h"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 namespace ns3::dml::detail
@@ -56,40 +55,6 @@ DivideResources(const ResourceVector& part, const ResourceVector& whole)
         shares[i] = whole[i] > 0 ? part[i] / whole[i] : 0;
     }
     return shares;
-}
-
-TaskCounts
-GetTaskCounts(const JobSpec& job)
-{
-    return {job.workers, job.servers};
-}
-
-bool
-HasFixedServers(const JobState& job)
-{
-    return !job.spec.options->sharding.shares.empty();
-}
-
-uint32_t
-CountServersFor(const JobState& job, uint32_t workers)
-{
-    if (!job.spec.UsesServers() || HasFixedServers(job))
-    {
-        return job.spec.servers;
-    }
-    // Rounding must not add a server to a product that is whole.
-    const double servers = std::ceil(workers * GetServersPerWorker(job) * (1 - 1e-12));
-    return static_cast<uint32_t>(std::min<double>(servers, JobSpec::MAX_TASKS));
-}
-
-double
-GetServersPerWorker(const JobState& job)
-{
-    const auto worker = static_cast<double>(job.spec.workerDemand.bandwidth);
-    const auto server = static_cast<double>(job.spec.serverDemand.bandwidth);
-    return job.spec.UsesServers() && worker > 0 && server > 0
-               ? std::min(1.0, worker / server)
-               : static_cast<double>(job.submittedServers) / job.submittedWorkers;
 }
 
 ResourceVector

@@ -2,8 +2,6 @@
 
 #include "dml-room-plan.h"
 
-#include "ns3/dml-resource-ledger.h"
-
 #include <algorithm>
 
 namespace ns3::dml::detail
@@ -11,51 +9,50 @@ namespace ns3::dml::detail
 namespace
 {
 
-bool
-ListsHost(const std::vector<NodeId>& hosts, NodeId host)
+/// The cluster owns it, and outlives the plan.
+std::shared_ptr<const Placement>
+BorrowPlacement(const JobState& job)
 {
-    return std::find(hosts.begin(), hosts.end(), host) != hosts.end();
+    return {std::shared_ptr<void>(), &job.placement};
 }
 
 } // namespace
 
-std::vector<JobId>
-ListActiveJobs(const ClusterView& view)
-{
-    std::vector<JobId> jobs = view.GetRunning();
-    jobs.insert(jobs.end(), view.GetWaiting().begin(), view.GetWaiting().end());
-    std::sort(jobs.begin(), jobs.end(), [&](JobId a, JobId b) {
-        return std::pair(view.GetJob(a).arrival, a) < std::pair(view.GetJob(b).arrival, b);
-    });
-    return jobs;
-}
-
 RoomPlan::RoomPlan(const ClusterView& view)
-    : m_topology(&view.GetTopology()),
-      m_free(m_topology->GetNodeCount())
+    : m_hosts(view)
 {
-    for (const NodeId host : m_topology->GetHosts())
-    {
-        m_free[host] = view.GetFree(host);
-    }
+    m_placements.reserve(view.GetRunning().size());
     for (const JobId id : view.GetRunning())
     {
-        m_placements[id] = view.GetJob(id).placement;
+        m_placements.emplace_back(id, BorrowPlacement(view.GetJob(id)));
     }
+    std::sort(m_placements.begin(), m_placements.end(), [](const auto& a, const auto& b) {
+        return a.first < b.first;
+    });
+}
+
+size_t
+RoomPlan::Find(JobId job) const
+{
+    const auto isBefore = [job](const auto& entry) { return entry.first < job; };
+    return std::partition_point(m_placements.begin(), m_placements.end(), isBefore) -
+           m_placements.begin();
 }
 
 const Resources&
 RoomPlan::GetFree(NodeId host) const
 {
-    return m_free[host];
+    return m_hosts.GetFree(host);
 }
 
 const Placement&
 RoomPlan::GetPlacement(JobId job) const
 {
     static const Placement nowhere;
-    const auto found = m_placements.find(job);
-    return found == m_placements.end() ? nowhere : found->second;
+    const size_t place = Find(job);
+    const bool isPlaced = place < m_placements.size() && m_placements[place].first == job &&
+                          m_placements[place].second;
+    return isPlaced ? *m_placements[place].second : nowhere;
 }
 
 TaskCounts
@@ -64,6 +61,27 @@ RoomPlan::GetSize(JobId job) const
     const Placement& placement = GetPlacement(job);
     return {static_cast<uint32_t>(placement.workers.size()),
             static_cast<uint32_t>(placement.servers.size())};
+}
+
+template <typename Take>
+bool
+RoomPlan::Replace(const JobState& job, Take take)
+{
+    const Placement& before = GetPlacement(job.id);
+    m_hosts.Return(job.spec, before);
+    SharedPlacement next = take();
+    if (!next)
+    {
+        m_hosts.Take(job.spec, before);
+        return false;
+    }
+    auto entry = m_placements.begin() + static_cast<ptrdiff_t>(Find(job.id));
+    if (entry == m_placements.end() || entry->first != job.id)
+    {
+        entry = m_placements.emplace(entry, job.id, nullptr);
+    }
+    entry->second = std::move(next);
+    return true;
 }
 
 bool
@@ -75,7 +93,10 @@ RoomPlan::Resize(const JobState& job, TaskCounts size)
     const bool serversFollow = !isNew && job.spec.options->serverSite == ServerSite::WithWorkers;
     kept.workers.resize(std::min<size_t>(kept.workers.size(), size.workers));
     kept.servers.resize(serversFollow ? 0 : std::min<size_t>(kept.servers.size(), size.servers));
-    return Replace(job, kept, size);
+    return Replace(job, [&] {
+        std::optional<Placement> next = m_hosts.Fit(job.spec, kept, size);
+        return next ? std::make_shared<const Placement>(std::move(*next)) : nullptr;
+    });
 }
 
 bool
@@ -87,119 +108,25 @@ RoomPlan::Add(const JobState& job)
 void
 RoomPlan::Remove(const JobState& job)
 {
-    Return(job.spec, GetPlacement(job.id));
-    m_placements.erase(job.id);
+    if (GetSize(job.id).workers > 0)
+    {
+        m_hosts.Return(job.spec, GetPlacement(job.id));
+        m_placements[Find(job.id)].second = nullptr;
+    }
 }
 
 bool
 RoomPlan::Restore(const JobState& job)
 {
-    return Replace(job, job.placement, GetTaskCounts(job.spec));
-}
-
-bool
-RoomPlan::Replace(const JobState& job, const Placement& kept, TaskCounts size)
-{
-    const Placement& before = GetPlacement(job.id);
-    Return(job.spec, before);
-    Placement next;
-    bool fits = Take(job.spec, kept, next);
-    while (fits && next.workers.size() < size.workers)
-    {
-        fits = AddWorker(job.spec, next);
-    }
-    while (fits && next.servers.size() < size.servers)
-    {
-        fits = AddServer(job.spec, next);
-    }
-    if (fits)
-    {
-        m_placements[job.id] = std::move(next);
-        return true;
-    }
-    Return(job.spec, next);
-    Placement retaken;
-    Take(job.spec, before, retaken);
-    return false;
-}
-
-bool
-RoomPlan::AddWorker(const JobSpec& job, Placement& placement)
-{
-    const Resources need = GetWorkerNeed(job);
-    const bool isApart =
-        job.options->serverSite == ServerSite::Apart && job.placement.servers.empty();
-    const std::vector<NodeId>& hosts = m_topology->GetHosts();
-    return std::any_of(hosts.begin(), hosts.end(), [&](NodeId host) {
-        return !(isApart && ListsHost(placement.servers, host)) &&
-               TakeTask(host, need, placement.workers);
+    return Replace(job, [&] {
+        return m_hosts.Take(job.spec, job.placement) ? BorrowPlacement(job) : nullptr;
     });
 }
 
 bool
-RoomPlan::AddServer(const JobSpec& job, Placement& placement)
+RoomPlan::LackedWorkerRoom() const
 {
-    const Resources need = GetServerNeed(job);
-    const ServerSite site = job.options->serverSite;
-    const auto isAllowed = [&](NodeId host) {
-        if (site == ServerSite::WithoutGpus)
-        {
-            return m_topology->GetHost(host).capacity.gpus == 0;
-        }
-        return site == ServerSite::Anywhere ||
-               ListsHost(placement.workers, host) == (site == ServerSite::WithWorkers);
-    };
-    // From the far end, out of the workers' way.
-    const std::vector<NodeId>& hosts = m_topology->GetHosts();
-    return std::any_of(hosts.rbegin(), hosts.rend(), [&](NodeId host) {
-        return isAllowed(host) && TakeTask(host, need, placement.servers);
-    });
-}
-
-bool
-RoomPlan::TakeTask(NodeId host, const Resources& need, std::vector<NodeId>& hosts)
-{
-    Resources& free = m_free[host];
-    if (free.gpus < need.gpus || free.cpus < need.cpus || free.memory < need.memory ||
-        free.bandwidth < need.bandwidth)
-    {
-        return false;
-    }
-    free = {free.gpus - need.gpus,
-            free.cpus - need.cpus,
-            free.memory - need.memory,
-            free.bandwidth - need.bandwidth};
-    hosts.push_back(host);
-    return true;
-}
-
-bool
-RoomPlan::Take(const JobSpec& job, const Placement& wanted, Placement& taken)
-{
-    const auto take = [this](const auto& hosts, const Resources& need, auto& noted) {
-        noted.reserve(hosts.size() + 1);
-        return std::all_of(hosts.begin(), hosts.end(), [&](NodeId host) {
-            return TakeTask(host, need, noted);
-        });
-    };
-    return take(wanted.workers, GetWorkerNeed(job), taken.workers) &&
-           take(wanted.servers, GetServerNeed(job), taken.servers);
-}
-
-void
-RoomPlan::Return(const JobSpec& job, const Placement& placement)
-{
-    const auto give = [this](const std::vector<NodeId>& hosts, const Resources& need) {
-        for (const NodeId host : hosts)
-        {
-            m_free[host].gpus += need.gpus;
-            m_free[host].cpus += need.cpus;
-            m_free[host].memory += need.memory;
-            m_free[host].bandwidth += need.bandwidth;
-        }
-    };
-    give(placement.workers, GetWorkerNeed(job));
-    give(placement.servers, GetServerNeed(job));
+    return !m_hosts.HadWorkerRoom();
 }
 
 } // namespace ns3::dml::detail

@@ -5,11 +5,10 @@
 
 #include "dml-resource-shares.h"
 
+#include "ns3/dml-first-fit.h"
+
 namespace ns3::dml::detail
 {
-
-/// The running and the waiting jobs, by arrival.
-std::vector<JobId> ListActiveJobs(const ClusterView& view);
 
 /**
  * A queue policy's scratch copy of the cluster, on which it tries out host by host what would fit.
@@ -31,20 +30,22 @@ class RoomPlan
     void Remove(const JobState& job);
     /// Puts a running job back where it really is.
     bool Restore(const JobState& job);
+    /// After an Add or a Resize that failed: whether it must fail again while room only shrinks.
+    bool LackedWorkerRoom() const;
 
   private:
-    /// Leaves it the tasks of @p kept, and adds others up to @p size.
-    bool Replace(const JobState& job, const Placement& kept, TaskCounts size);
-    bool AddWorker(const JobSpec& job, Placement& placement);
-    bool AddServer(const JobSpec& job, Placement& placement);
-    bool TakeTask(NodeId host, const Resources& need, std::vector<NodeId>& hosts);
-    /// Notes in @p taken each task that it has taken room for.
-    bool Take(const JobSpec& job, const Placement& wanted, Placement& taken);
-    void Return(const JobSpec& job, const Placement& placement);
+    using SharedPlacement = std::shared_ptr<const Placement>;
 
-    const Topology* m_topology;
-    std::vector<Resources> m_free;
-    std::map<JobId, Placement> m_placements;
+    /// Gives it the hosts that @p take has taken room on, or else leaves it where it is.
+    template <typename Take>
+    bool Replace(const JobState& job, Take take);
+
+    /// Where the job is, or belongs, in m_placements.
+    size_t Find(JobId job) const;
+
+    FirstFit m_hosts;
+    /// By job. Plans are copied often, so copies share the placements.
+    std::vector<std::pair<JobId, SharedPlacement>> m_placements;
 };
 
 } // namespace ns3::dml::detail

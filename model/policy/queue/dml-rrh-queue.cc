@@ -9,43 +9,6 @@
 
 namespace ns3::dml
 {
-namespace
-{
-
-/// A job's prospects if it runs from now on.
-struct RrhProspect
-{
-    const JobState* job;
-    /// From its arrival.
-    double completion;
-    /// What it adds to the others' times while the cluster is full.
-    double delay;
-    double worth = 0;
-
-    double GetWorthAfter(double wait) const
-    {
-        // Half the range, so that the utility can subtract its target.
-        const double ticks = std::min((completion + wait) * detail::TicksPerSecond(), 0x1p62);
-        const std::optional<Utility>& utility = job->spec.options->utility;
-        return utility ? utility->GetValue(TimeStep(static_cast<uint64_t>(ticks))) : 0;
-    }
-};
-
-double
-SumDelayCost(const RrhProspect& cause, const std::vector<RrhProspect>& admitted)
-{
-    double cost = 0;
-    for (const RrhProspect& other : admitted)
-    {
-        if (other.job != cause.job && other.worth > 0)
-        {
-            cost += other.worth - other.GetWorthAfter(cause.delay);
-        }
-    }
-    return cost;
-}
-
-} // namespace
 
 DML_REGISTER(QueuePolicy, RrhQueue, "rrh");
 
@@ -66,56 +29,145 @@ RrhQueue::GetTypeId()
     return tid;
 }
 
-std::map<JobId, double>
-RrhQueue::Rank(const std::vector<JobId>& jobs, const ClusterView& view)
+double
+RrhQueue::Prospect::GetWorthAfter(double wait) const
 {
+    // Half the range, so that the utility can subtract its target.
+    const double ticks = std::min((completion + wait) * detail::TicksPerSecond(), 0x1p62);
+    const std::optional<Utility>& utility = job->spec.options->utility;
+    return utility ? utility->GetValue(TimeStep(static_cast<uint64_t>(ticks))) : 0;
+}
+
+bool
+RrhQueue::Prospect::IsPerishable() const
+{
+    const std::optional<Utility>& utility = job->spec.options->utility;
+    // A sigmoid never reaches zero, and each decision weighs all pairs of perishable jobs.
+    return utility && worth > 1e-6 * utility->value && utility->shape != Utility::Shape::Constant;
+}
+
+double
+RrhQueue::SumDelayCost(double delay, const JobState* cause, const std::vector<Prospect>& others)
+{
+    double cost = 0;
+    for (const Prospect& other : others)
+    {
+        cost += other.job == cause ? 0 : other.worth - other.GetWorthAfter(delay);
+    }
+    return cost;
+}
+
+std::vector<RrhQueue::Prospect>
+RrhQueue::ListProspects(std::vector<JobId> jobs, const ClusterView& view) const
+{
+    for (const Prospect& prospect : m_perishable)
+    {
+        if (prospect.job->status == JobStatus::Waiting)
+        {
+            jobs.push_back(prospect.job->id);
+        }
+    }
+    detail::SortByArrival(jobs, view);
+    jobs.erase(std::unique(jobs.begin(), jobs.end()), jobs.end());
+
     const detail::ResourceVector capacity = detail::SumCapacity(view);
-    detail::RoomPlan plan(view);
-    bool isFull = false;
-    std::vector<RrhProspect> admitted;
-    std::vector<RrhProspect> arrived;
+    std::vector<Prospect> prospects;
     for (const JobId id : jobs)
     {
         const JobState& job = view.GetJob(id);
         const double left = GetSecondsLeft(job, view) + GetRestartSeconds(job);
         const double share =
             detail::GetDominantShare(job.spec, detail::GetTaskCounts(job.spec), capacity);
-        RrhProspect prospect{&job,
-                             (Simulator::Now() - job.arrival).GetSeconds() + left,
-                             share * left};
-        prospect.worth = prospect.GetWorthAfter(0);
-        const bool isAdmitted = m_admitted.count(id) != 0;
-        (isAdmitted ? admitted : arrived).push_back(prospect);
-        isFull = isFull || (isAdmitted && job.status == JobStatus::Waiting && !plan.Add(job));
+        prospects.push_back(
+            {&job, (Simulator::Now() - job.arrival).GetSeconds() + left, share * left});
+        prospects.back().worth = prospects.back().GetWorthAfter(0);
     }
-    for (const RrhProspect& prospect : arrived)
+    return prospects;
+}
+
+std::vector<RrhQueue::Prospect>
+RrhQueue::AdmitArrivals(const std::vector<Prospect>& prospects, const ClusterView& view)
+{
+    detail::RoomPlan plan(view);
+    m_isFull = std::any_of(view.GetWaiting().begin(), view.GetWaiting().end(), [&](JobId id) {
+        return m_admitted.count(id) != 0 && !plan.Add(view.GetJob(id));
+    });
+    m_perishable.clear();
+    std::vector<Prospect> admitted;
+    const auto admit = [&](const Prospect& prospect) {
+        admitted.push_back(prospect);
+        if (prospect.IsPerishable())
+        {
+            m_perishable.push_back(prospect);
+        }
+    };
+    std::vector<Prospect> arrived;
+    for (const Prospect& prospect : prospects)
+    {
+        m_admitted.count(prospect.job->id) != 0 ? admit(prospect) : arrived.push_back(prospect);
+    }
+    for (const Prospect& prospect : arrived)
     {
         const JobState& job = *prospect.job;
-        const bool fits = !isFull && plan.Add(job);
-        const double score = prospect.worth - (fits ? 0 : SumDelayCost(prospect, admitted));
-        if (score > m_threshold || !job.spec.options->utility)
+        const bool fits = !m_isFull && plan.Add(job);
+        if (!job.spec.options->utility ||
+            prospect.worth - (fits ? 0 : SumDelayCost(prospect.delay, &job, m_perishable)) >
+                m_threshold)
         {
-            admitted.push_back(prospect);
+            admit(prospect);
             m_admitted.insert(job.id);
-            isFull = !fits;
+            m_isFull = !fits;
         }
         else
         {
             plan.Remove(job);
         }
     }
+    return admitted;
+}
 
-    std::map<JobId, double> keys;
-    for (const RrhProspect& prospect : admitted)
+RrhQueue::Scores
+RrhQueue::Rank(const std::vector<JobId>& jobs, const ClusterView& view)
+{
+    const std::vector<Prospect> admitted = AdmitArrivals(ListProspects(jobs, view), view);
+    double longest = 0;
+    for (const Prospect& prospect : admitted)
+    {
+        longest = std::max(longest, prospect.delay);
+    }
+    std::vector<Prospect> atRisk;
+    std::copy_if(m_perishable.begin(),
+                 m_perishable.end(),
+                 std::back_inserter(atRisk),
+                 [&](const Prospect& other) {
+                     return m_isFull && other.GetWorthAfter(longest) < other.worth;
+                 });
+
+    Scores scores;
+    for (const Prospect& prospect : admitted)
     {
         const JobState& job = *prospect.job;
+        const bool isRunning = job.status == JobStatus::Running;
+        if (!isRunning && !prospect.IsPerishable())
+        {
+            // Only the cost of its delay changes while it waits, and MakeWeigh adds that.
+            scores[job.id] = {-prospect.worth, prospect.delay};
+            continue;
+        }
         // To take a running job's place, another must also make up for its restart.
-        const double restart =
-            job.status == JobStatus::Running ? job.spec.options->costs.preempt.GetSeconds() : 0;
+        const double restart = isRunning ? job.spec.options->costs.preempt.GetSeconds() : 0;
         const double saved = prospect.worth - prospect.GetWorthAfter(restart);
-        keys[job.id] = (isFull ? SumDelayCost(prospect, admitted) : 0) - prospect.worth - saved;
+        scores[job.id].offset = SumDelayCost(prospect.delay, &job, atRisk) - prospect.worth - saved;
     }
-    return keys;
+    return scores;
+}
+
+detail::Backlog::Weigh
+RrhQueue::MakeWeigh(const detail::Backlog& /*backlog*/, const ClusterView& /*view*/)
+{
+    return [this](const detail::Backlog::Group& /*group*/, double delay) {
+        return m_isFull && delay > 0 ? SumDelayCost(delay, nullptr, m_perishable) : 0;
+    };
 }
 
 } // namespace ns3::dml

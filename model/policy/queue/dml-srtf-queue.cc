@@ -24,19 +24,19 @@ SrtfQueue::GetTypeId()
     return tid;
 }
 
-std::map<JobId, double>
+SrtfQueue::Scores
 SrtfQueue::Rank(const std::vector<JobId>& jobs, const ClusterView& view)
 {
-    std::map<JobId, double> keys;
+    Scores scores;
     for (const JobId id : jobs)
     {
         // Swapping two jobs pays only if the newcomer is shorter by more than the restart.
         const JobState& job = view.GetJob(id);
         const double lead =
             job.status == JobStatus::Running ? job.spec.options->costs.preempt.GetSeconds() : 0;
-        keys[id] = GetSecondsLeft(job, view) + GetRestartSeconds(job) - lead;
+        scores[id].offset = GetSecondsLeft(job, view) + GetRestartSeconds(job) - lead;
     }
-    return keys;
+    return scores;
 }
 
 bool

@@ -16,7 +16,7 @@ class SrtfQueue : public detail::RankedQueue
     static TypeId GetTypeId();
 
   private:
-    std::map<JobId, double> Rank(const std::vector<JobId>& jobs, const ClusterView& view) override;
+    Scores Rank(const std::vector<JobId>& jobs, const ClusterView& view) override;
     bool IsPreemptive() const override;
 
     bool m_isPreemptive = true;

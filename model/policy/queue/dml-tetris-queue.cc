@@ -15,16 +15,16 @@ namespace
 
 /// Of a worker, on the host that suits it best.
 double
-FindBestAlignment(const JobSpec& job, const ClusterView& view)
+FindBestAlignment(const Resources& need, const ClusterView& view)
 {
     double best = 0;
     for (const NodeId host : view.GetTopology().GetHosts())
     {
-        if (view.GetWorkerRoom(job, host) > 0)
+        if (detail::CountRoom(view.GetFree(host), need) > 0)
         {
             best = std::max(best,
                             detail::GetAlignment(detail::ToResourceVector(view.GetFree(host)),
-                                                 detail::GetWorkerNeed(job),
+                                                 need,
                                                  view.GetCapacity(host)));
         }
     }
@@ -52,35 +52,44 @@ TetrisQueue::GetTypeId()
     return tid;
 }
 
-std::map<JobId, double>
+TetrisQueue::Scores
 TetrisQueue::Rank(const std::vector<JobId>& jobs, const ClusterView& view)
 {
     const detail::ResourceVector capacity = detail::SumCapacity(view);
-    std::map<JobId, double> keys;
-    std::map<JobId, double> work;
-    double totalAlignment = 0;
-    double totalWork = 0;
+    Scores scores;
     for (const JobId id : jobs)
     {
         const JobState& job = view.GetJob(id);
-        const double alignment =
-            job.status == JobStatus::Waiting ? FindBestAlignment(job.spec, view) : 0;
-        keys[id] = -alignment;
-        if (alignment > 0)
-        {
-            const detail::ResourceVector shares =
-                detail::GetShares(job.spec, detail::GetTaskCounts(job.spec), capacity);
-            work[id] =
-                GetSecondsLeft(job, view) * std::accumulate(shares.begin(), shares.end(), 0.0);
-            totalAlignment += alignment;
-            totalWork += work[id];
-        }
+        const detail::ResourceVector shares =
+            detail::GetShares(job.spec, detail::GetTaskCounts(job.spec), capacity);
+        scores[id].amount =
+            GetSecondsLeft(job, view) * std::accumulate(shares.begin(), shares.end(), 0.0);
     }
-    for (const auto& [id, left] : work)
+    return scores;
+}
+
+detail::Backlog::Weigh
+TetrisQueue::MakeWeigh(const detail::Backlog& backlog, const ClusterView& view)
+{
+    std::map<detail::ResourceVector, double> alignments;
+    long double totalAlignment = 0;
+    long double totalWork = 0;
+    for (const auto& [shape, group] : backlog.GetGroups())
     {
-        keys[id] += totalWork > 0 ? m_workWeight * totalAlignment * left / totalWork : 0;
+        const auto [known, isNew] =
+            alignments.try_emplace(detail::ToResourceVector(group.workerNeed));
+        known->second = isNew ? FindBestAlignment(group.workerNeed, view) : known->second;
+        totalAlignment += static_cast<long double>(group.count) * known->second;
+        totalWork += known->second > 0 ? group.totalAmount : 0;
     }
-    return keys;
+    return
+        [alignments = std::move(alignments),
+         weight = m_workWeight * static_cast<double>(totalAlignment),
+         total = static_cast<double>(totalWork)](const detail::Backlog::Group& group, double work) {
+            const auto known = alignments.find(detail::ToResourceVector(group.workerNeed));
+            const double alignment = known == alignments.end() ? 0 : known->second;
+            return -alignment + (alignment > 0 && total > 0 ? weight * work / total : 0);
+        };
 }
 
 bool

@@ -16,7 +16,9 @@ class TetrisQueue : public detail::RankedQueue
     static TypeId GetTypeId();
 
   private:
-    std::map<JobId, double> Rank(const std::vector<JobId>& jobs, const ClusterView& view) override;
+    Scores Rank(const std::vector<JobId>& jobs, const ClusterView& view) override;
+    detail::Backlog::Weigh MakeWeigh(const detail::Backlog& backlog,
+                                     const ClusterView& view) override;
     bool IsPreemptive() const override;
 
     double m_workWeight = 0;

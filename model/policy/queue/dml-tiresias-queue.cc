@@ -64,28 +64,29 @@ TiresiasQueue::Admit(const ClusterView& view)
     }
     for (const auto& [id, gpus] : m_holders)
     {
-        for (const double service : GetServiceToGo(id))
+        for (const double threshold : {m_firstThreshold, m_secondThreshold})
         {
-            const JobState& job = view.GetJob(id);
-            const Time time =
-                now +
-                std::max(TimeStep(1), detail::RoundToTime(GetRestartSeconds(job) + service / gpus));
-            decision.wakeAt = std::min(time, decision.wakeAt.value_or(time));
+            if (const std::optional<double> service = GetServiceToGo(id, threshold))
+            {
+                const double seconds = GetRestartSeconds(view.GetJob(id)) + *service / gpus;
+                const Time time = now + std::max(TimeStep(1), detail::RoundToTime(seconds));
+                decision.wakeAt = std::min(time, decision.wakeAt.value_or(time));
+            }
         }
     }
     m_wakeTime = decision.wakeAt;
     return decision;
 }
 
-std::map<JobId, double>
+TiresiasQueue::Scores
 TiresiasQueue::Rank(const std::vector<JobId>& jobs, const ClusterView& /*view*/)
 {
-    std::map<JobId, double> keys;
+    Scores scores;
     for (const JobId id : jobs)
     {
-        keys[id] = -static_cast<double>(GetServiceToGo(id).size());
+        scores[id].offset = -CountThresholdsAhead(id);
     }
-    return keys;
+    return scores;
 }
 
 void
@@ -97,10 +98,11 @@ TiresiasQueue::CountService(const ClusterView& view)
         // One that waits was never placed. Restarts do not count, or they could use up a turn.
         if (const JobState& job = view.GetJob(id); job.status != JobStatus::Waiting && job.start)
         {
-            const size_t before = GetServiceToGo(id).size();
+            const int before = CountThresholdsAhead(id);
             const Time served = now - std::max(m_countedUntil, job.readyAt);
+            m_service.resize(std::max<size_t>(m_service.size(), id + 1));
             m_service[id] += gpus * std::max(0.0, served.GetSeconds());
-            if (GetServiceToGo(id).size() != before)
+            if (CountThresholdsAhead(id) != before)
             {
                 RankAgain();
             }
@@ -109,19 +111,19 @@ TiresiasQueue::CountService(const ClusterView& view)
     m_countedUntil = now;
 }
 
-std::vector<double>
-TiresiasQueue::GetServiceToGo(JobId job)
+std::optional<double>
+TiresiasQueue::GetServiceToGo(JobId job, double threshold) const
 {
-    std::vector<double> toGo;
-    for (const double threshold : {m_firstThreshold, m_secondThreshold})
-    {
-        // The sum's rounding must not put off a drop that is due.
-        if (m_service[job] < threshold * (1 - 1e-12))
-        {
-            toGo.push_back(threshold - m_service[job]);
-        }
-    }
-    return toGo;
+    const double service = job < m_service.size() ? m_service[job] : 0;
+    // The sum's rounding must not put off a drop that is due.
+    return service < threshold * (1 - 1e-12) ? std::optional(threshold - service) : std::nullopt;
+}
+
+int
+TiresiasQueue::CountThresholdsAhead(JobId job) const
+{
+    return (GetServiceToGo(job, m_firstThreshold) ? 1 : 0) +
+           (GetServiceToGo(job, m_secondThreshold) ? 1 : 0);
 }
 
 } // namespace ns3::dml

@@ -17,16 +17,17 @@ class TiresiasQueue : public detail::RankedQueue
     QueueDecision Admit(const ClusterView& view) override;
 
   private:
-    std::map<JobId, double> Rank(const std::vector<JobId>& jobs, const ClusterView& view) override;
+    Scores Rank(const std::vector<JobId>& jobs, const ClusterView& view) override;
 
     void CountService(const ClusterView& view);
-    /// The thresholds that the job has still to reach, as the GPU-seconds up to each.
-    std::vector<double> GetServiceToGo(JobId job);
+    /// The GPU-seconds that the job has to go to a threshold. Empty if it has reached it.
+    std::optional<double> GetServiceToGo(JobId job, double threshold) const;
+    int CountThresholdsAhead(JobId job) const;
 
     double m_firstThreshold = 0;
     double m_secondThreshold = 0;
-    /// GPU-seconds, up to m_countedUntil.
-    std::map<JobId, double> m_service;
+    /// By job: GPU-seconds, up to m_countedUntil.
+    std::vector<double> m_service;
     Time m_countedUntil;
     std::optional<Time> m_wakeTime;
     /// The GPUs of the jobs that the last decision left running, or tried to start.
