@@ -11,9 +11,36 @@
 #include "ns3/dml-tcp-algorithms.h"
 #include "ns3/dml-tcp-transport.h"
 #include "ns3/dml-text.h"
+#include "ns3/tcp-congestion-ops.h"
+
+#include <set>
 
 namespace ns3::dml
 {
+namespace
+{
+
+/// Fluid ignores the name, which may be meant for either of the other transports.
+void
+CheckAnyCongestionControl(const std::string& name)
+{
+    std::set<std::string> known;
+    TypeId type;
+    const bool isType = TypeId::LookupByNameFailSafe(name, &type);
+    for (const TypeId& base : {CongestionControl::GetTypeId(), TcpCongestionOps::GetTypeId()})
+    {
+        const std::vector<std::string> names = detail::GetRegisteredNames(base);
+        known.insert(names.begin(), names.end());
+        if (known.count(name) != 0 || (isType && type.IsChildOf(base)))
+        {
+            return;
+        }
+    }
+    throw Error("cc",
+                detail::DescribeUnknown("congestion control", name, {known.begin(), known.end()}));
+}
+
+} // namespace
 
 void
 detail::CheckNetwork(const Topology& topology, const NetworkConfig& config)
@@ -34,12 +61,15 @@ detail::CheckCongestionControl(const std::string& name, const NetworkConfig& con
         throw Error("transport",
                     DescribeUnknown("transport", config.transport, {"rdma", "tcp", "fluid"}));
     }
-    // Fluid ignores the name, which may be meant for either of the others.
-    if (name.empty() || config.IsFluid())
+    if (name.empty())
     {
         return;
     }
-    if (config.transport == "tcp")
+    if (config.IsFluid())
+    {
+        CheckAnyCongestionControl(name);
+    }
+    else if (config.transport == "tcp")
     {
         ResolveTcpAlgorithm(name);
     }

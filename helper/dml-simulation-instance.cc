@@ -12,6 +12,7 @@
 #include "ns3/dml-fct-file.h"
 #include "ns3/dml-long-event.h"
 #include "ns3/dml-port.h"
+#include "ns3/dml-text.h"
 #include "ns3/rng-seed-manager.h"
 
 #include <ctime>
@@ -331,7 +332,8 @@ SimulationInstance::Collect()
     if (m_plan.record && m_plan.record->fct)
     {
         // Last, since it simulates on until the ACKs that are under way have arrived.
-        results.recordings.push_back(SpoolFctFile(work, m_plan.topology, m_plan.resultDirectory));
+        results.recordings.push_back(
+            SpoolFctFile(work, m_plan.topology, m_plan.network, m_plan.resultDirectory));
     }
 }
 
@@ -366,7 +368,7 @@ SimulationInstance::Salvage(const std::string& cause)
         if (m_plan.record && m_plan.record->fct && !work.IsDone())
         {
             results.recordings.push_back(
-                SpoolFctFile(work, m_plan.topology, m_plan.resultDirectory));
+                SpoolFctFile(work, m_plan.topology, m_plan.network, m_plan.resultDirectory));
         }
     }
     catch (const Error&)
@@ -467,10 +469,15 @@ SimulationInstance::Explain(Outcome outcome) const
     {
         return "stuck: " + stall;
     }
-    const bool onlyWaiting =
-        work.cluster->GetRunning().empty() && !work.cluster->GetWaiting().empty();
-    return onlyWaiting ? "stuck: the scheduler starts none of the waiting jobs"
-                       : "stuck: no event is left";
+    const Cluster& cluster = *work.cluster;
+    if (!cluster.GetRunning().empty() || cluster.GetWaiting().empty())
+    {
+        return "stuck: no event is left";
+    }
+    const JobId first = cluster.GetWaiting().front();
+    return cluster.IsCutOff(first) ? "stuck: link faults leave no hosts for job " +
+                                         Quote(cluster.GetJob(first).spec.name)
+                                   : "stuck: the scheduler starts none of the waiting jobs";
 }
 
 } // namespace ns3::dml::detail

@@ -23,7 +23,14 @@ namespace ns3::dml::detail
 /// All that a Simulation has been told.
 struct SimulationPlan
 {
+    explicit SimulationPlan(Topology built)
+        : topology(std::move(built)),
+          reach(topology)
+    {
+    }
+
     Topology topology;
+    Reach reach;
     SimulatorKind simulator = SimulatorKind::Fast;
     std::optional<uint64_t> seed;
     NetworkConfig network;

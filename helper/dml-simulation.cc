@@ -3,6 +3,7 @@
 #include "dml-simulation.h"
 
 #include "dml-fabric-helper.h"
+#include "dml-job-memory.h"
 #include "dml-signals.h"
 #include "dml-simulation-instance.h"
 
@@ -68,9 +69,8 @@ DescribeCurrentException()
 } // namespace
 
 Simulation::Simulation(Topology topology, SimulatorKind simulator)
-    : m_plan(std::make_unique<detail::SimulationPlan>())
+    : m_plan(std::make_unique<detail::SimulationPlan>(std::move(topology)))
 {
-    m_plan->topology = std::move(topology);
     m_plan->simulator = simulator;
     detail::SimulatorLease::Select(simulator);
 }
@@ -247,7 +247,8 @@ Simulation::Submit(const Job& job, Time arrival)
     {
         return GetCluster()->GetJob(GetCluster()->Submit(job, arrival)).spec.name;
     }
-    detail::CheckJob(job.GetSpec(), m_plan->topology, m_plan->network.classes);
+    detail::CheckJob(job.GetSpec(), m_plan->topology, m_plan->reach, m_plan->network.classes);
+    detail::CheckJobMemory(job.GetSpec(), m_plan->topology, m_plan->network);
     if (arrival.IsStrictlyNegative())
     {
         throw Error("arrival", "is negative");
@@ -299,13 +300,14 @@ void
 Simulation::AddFlow(const FlowSpec& flow)
 {
     CheckPlannedAlgorithm(flow.congestionControl, *m_plan);
+    detail::CheckFlow(flow, m_plan->topology, m_plan->network.classes);
+    m_plan->reach.RequireRoute(flow.source, flow.destination, "dst");
     if (m_instance || m_plan->hasRun)
     {
         GetInstance().work.flows->Add(flow);
         GetCluster()->ExpectTraffic(flow.start, flow.start);
         return;
     }
-    detail::CheckFlow(flow, m_plan->topology, m_plan->network.classes);
     m_plan->flows.push_back(flow);
 }
 

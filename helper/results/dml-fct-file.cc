@@ -3,6 +3,7 @@
 #include "dml-fct-file.h"
 
 #include "ns3/dml-error.h"
+#include "ns3/dml-path-timing.h"
 #include "ns3/dml-router.h"
 #include "ns3/dml-text.h"
 #include "ns3/dml-work.h"
@@ -10,6 +11,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cmath>
 #include <cstring>
 #include <fstream>
 #include <iomanip>
@@ -108,7 +110,10 @@ GetIdealNanoseconds(const Topology& topology, const Path& path, uint64_t bytes)
 }
 
 void
-WriteFctRows(std::ostream& stream, const std::vector<FctRow>& rows, const Topology& topology)
+WriteFctRows(std::ostream& stream,
+             const std::vector<FctRow>& rows,
+             const Topology& topology,
+             const NetworkConfig& network)
 {
     const auto address = [](NodeId host) { return 0x0b000001 + 256 * host; };
     Router router(topology);
@@ -117,18 +122,25 @@ WriteFctRows(std::ostream& stream, const std::vector<FctRow>& rows, const Topolo
     for (const auto& [flow, sourcePort] : rows)
     {
         const Path path = router.GetPath(flow->source, flow->destination, {0});
+        // HPCC's formula knows one path that never changes. Stripes and faults scale what it gives.
+        const Time onPath = GetLoneTransferTime(topology, path, flow->bytes, network);
+        const double scale = flow->idealDuration.GetDouble() / onPath.GetDouble();
+        const auto ideal = static_cast<double>(GetIdealNanoseconds(topology, path, flow->bytes));
         stream << std::hex << std::setw(8) << address(flow->source) << ' ' << std::setw(8)
                << address(flow->destination) << std::dec << ' ' << sourcePort << ' ' << flow->port
                << ' ' << flow->bytes << ' ' << flow->start.GetNanoSeconds() << ' '
                << (*flow->acknowledged - flow->start).GetNanoSeconds() << ' '
-               << GetIdealNanoseconds(topology, path, flow->bytes) << '\n';
+               << std::llround(scale * ideal) << '\n';
     }
 }
 
 } // namespace
 
 std::shared_ptr<const SpoolFile>
-SpoolFctFile(const Work& work, const Topology& topology, const std::optional<std::string>& folder)
+SpoolFctFile(const Work& work,
+             const Topology& topology,
+             const NetworkConfig& network,
+             const std::optional<std::string>& folder)
 {
     std::vector<FctRow> rows = ListFctRows(work);
     if (work.IsDone())
@@ -151,7 +163,7 @@ SpoolFctFile(const Work& work, const Topology& topology, const std::optional<std
                                                          : std::filesystem::temp_directory_path(),
                                                   FCT_FILE_NAME);
     std::ofstream stream(file->GetPath(), std::ios::binary);
-    WriteFctRows(stream, rows, topology);
+    WriteFctRows(stream, rows, topology, network);
     stream.close();
     if (!stream)
     {

@@ -5,6 +5,7 @@
 
 #include "dml-spool-file.h"
 
+#include "ns3/dml-network-config.h"
 #include "ns3/dml-topology.h"
 
 #include <memory>
@@ -27,6 +28,7 @@ constexpr uint32_t FCT_HEADER_BYTES = 48;
  */
 std::shared_ptr<const SpoolFile> SpoolFctFile(const Work& work,
                                               const Topology& topology,
+                                              const NetworkConfig& network,
                                               const std::optional<std::string>& folder);
 
 } // namespace ns3::dml::detail

@@ -11,6 +11,25 @@
 
 namespace ns3::dml::detail
 {
+namespace
+{
+
+Time
+FindFirstWork(const Results& results)
+{
+    Time first = Time::Max();
+    for (const JobResult& job : results.jobs)
+    {
+        first = std::min(first, job.arrival);
+    }
+    for (const FlowResult& flow : results.flows)
+    {
+        first = std::min(first, flow.start);
+    }
+    return first;
+}
+
+} // namespace
 
 namespace
 {
@@ -142,6 +161,7 @@ Recorder::Collect(const Transport& transport, const Work& work)
         }
     }
     const Topology& topology = transport.GetTopology();
+    const Time begin = FindFirstWork(results);
     for (LinkId id = 0; id < topology.GetLinks().size(); ++id)
     {
         const LinkSpec& link = topology.GetLinks()[id];
@@ -150,6 +170,11 @@ Recorder::Collect(const Transport& transport, const Work& work)
                                  topology.GetName(link.to),
                                  link.rate});
         results.links.back().bytes += m_cluster->GetSkippedBytes(id);
+        if (const Ptr<Fabric> fabric = transport.GetFabric())
+        {
+            results.links.back().meanRate = fabric->GetMeanRate(id, Time(0), Simulator::Now());
+            results.links.back().meanWorkingRate = fabric->GetMeanRate(id, begin, Simulator::Now());
+        }
     }
     results.transport = transport.GetStats();
 

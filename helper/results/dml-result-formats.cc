@@ -171,7 +171,7 @@ WriteDecisions(std::ostream& stream, const Results& results)
 void
 WriteLinks(std::ostream& stream, const Results& results)
 {
-    stream << '\n';
+    stream << ",mean_rate_bps\n";
     const double seconds = results.simulatedTime.GetSeconds();
     for (const LinkResult& link : results.links)
     {
@@ -179,7 +179,7 @@ WriteLinks(std::ostream& stream, const Results& results)
         const double use =
             link.bytes == 0
                 ? 0
-                : std::min(1.0, 8 * static_cast<double>(link.bytes) / (link.rate * seconds));
+                : std::min(1.0, 8 * static_cast<double>(link.bytes) / (link.meanRate * seconds));
         CsvWriter(stream).WriteRow(link.from,
                                    link.to,
                                    static_cast<uint64_t>(std::llround(link.rate)),
@@ -188,7 +188,8 @@ WriteLinks(std::ostream& stream, const Results& results)
                                    link.peakQueueBytes,
                                    link.marks,
                                    link.pauses,
-                                   link.drops);
+                                   link.drops,
+                                   static_cast<uint64_t>(std::llround(link.meanWorkingRate)));
     }
 }
 

@@ -135,7 +135,11 @@ struct LinkResult : LinkStats
 {
     std::string from;
     std::string to;
+    /// As it was built.
     double rate;
+    /// With faults: from time 0 to the end of the run, and from the first job or flow to the end.
+    double meanRate = rate;
+    double meanWorkingRate = rate;
 };
 
 /// All that a run produced. Printing it gives a table for people to read.

@@ -42,7 +42,7 @@ ReadTopologyFromFile(Section& section, std::vector<std::string>& notes)
     section.AllowOnly({"kind", "file", "format"});
     const std::string path = section.RequirePath("file");
     const std::string format =
-        section.Choose("format", {"auto", "hpcc", "ns3-datacenter", "simai"});
+        section.Choose("format", {"auto", "hpcc", "ns3-datacenter", "simai", "htsim"});
     TopologyFile file = section.Blame([&] { return ReadTopologyFile(path, format); }, "file");
     notes.push_back(file.description);
     return std::move(file.topology);

@@ -85,7 +85,8 @@ ReadArrivals(Section& scenario, Simulation& simulation, std::vector<std::string>
         const JobSpec job = ReadJob(kind, notes);
         const double weight = kind.Get("weight", REAL, 1.0);
         kind.Blame([&] {
-            CheckJob(job, simulation.GetTopology(), simulation.GetNetwork().classes);
+            const Topology& topology = simulation.GetTopology();
+            CheckJob(job, topology, Reach(topology), simulation.GetNetwork().classes);
             CheckCongestionControl(job.congestionControl, simulation.GetNetwork());
             arrivals.Add(job, weight);
         });

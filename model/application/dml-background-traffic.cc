@@ -4,6 +4,7 @@
 
 #include "ns3/dml-compat.h"
 #include "ns3/dml-error.h"
+#include "ns3/dml-reach.h"
 #include "ns3/simulator.h"
 
 #include <algorithm>
@@ -40,6 +41,27 @@ CheckIncasts(const Incasts& incasts, const std::vector<NodeId>& hosts, const Top
     }
 }
 
+void
+CheckBackgroundRoutes(const BackgroundSpec& spec,
+                      const std::vector<NodeId>& hosts,
+                      const Topology& topology)
+{
+    const detail::Reach reach(topology);
+    if (reach.IsFull())
+    {
+        return;
+    }
+    const auto* incasts = std::get_if<Incasts>(&spec.pattern);
+    const bool hasOneReceiver = incasts != nullptr && incasts->destination;
+    for (const NodeId to : hasOneReceiver ? std::vector{*incasts->destination} : hosts)
+    {
+        for (const NodeId from : hosts)
+        {
+            reach.RequireRoute(from, to, "hosts");
+        }
+    }
+}
+
 } // namespace
 
 void
@@ -68,6 +90,7 @@ detail::CheckBackground(const BackgroundSpec& spec, const Topology& topology, ui
     {
         throw Error("hosts", "flows need at least two hosts");
     }
+    CheckBackgroundRoutes(spec, hosts, topology);
     if (spec.start.IsStrictlyNegative())
     {
         throw Error("start", "is negative");

@@ -79,8 +79,57 @@ FlowSet::GetTypeId()
 
 FlowSet::FlowSet(const Ptr<Transport>& transport, uint64_t firstLabel)
     : m_transport(transport),
+      m_fabric(transport->GetFabric()),
       m_firstLabel(firstLabel)
 {
+    if (m_fabric)
+    {
+        m_fabric->TraceConnectWithoutContext("Fault", MakeCallback(&FlowSet::FollowFault, this));
+    }
+}
+
+FlowSet::~FlowSet()
+{
+    if (m_fabric)
+    {
+        m_fabric->TraceDisconnectWithoutContext("Fault", MakeCallback(&FlowSet::FollowFault, this));
+    }
+}
+
+std::optional<Time>
+FlowSet::FindIdealTime(const Connection& connection, uint64_t bytes) const
+{
+    const ConnectionSpec& spec = connection.GetSpec();
+    const bool isCut = m_fabric && m_fabric->HasHadFaults() &&
+                       !m_fabric->GetRouterNow().FindWorkingNics(
+                           m_fabric->GetFlowKey(spec.source, spec.destination, spec.label));
+    return isCut ? std::nullopt : std::optional(connection.GetIdealTime(bytes));
+}
+
+void
+FlowSet::FollowFault(const LinkFault& /*fault*/)
+{
+    const Time now = Simulator::Now();
+    for (auto& [id, flow] : m_underWay)
+    {
+        FlowRecord& record = m_records[id];
+        const std::optional<Time> idealTime = FindIdealTime(*flow.connection, record.bytes);
+        if (idealTime == flow.idealTime)
+        {
+            continue;
+        }
+        if (flow.idealTime)
+        {
+            flow.idealLeft -= (now - flow.latestFault).GetDouble() / flow.idealTime->GetDouble();
+        }
+        flow.latestFault = now;
+        flow.idealTime = idealTime;
+        if (idealTime && flow.idealLeft > 0)
+        {
+            record.idealDuration =
+                now - record.start + Time(flow.idealLeft * idealTime->GetDouble());
+        }
+    }
 }
 
 uint64_t
@@ -159,7 +208,9 @@ FlowSet::Start(uint64_t id, const FlowSpec& flow)
         return;
     }
     record.idealDuration = connection->GetIdealTime(record.bytes);
-    m_underWay.emplace(id, connection);
+    m_underWay.emplace(
+        id,
+        FiniteFlow{connection, 1, record.start, FindIdealTime(*connection, record.bytes)});
     if (flow.rate)
     {
         connection->SetRateLimit(flow.rate->value);
@@ -182,11 +233,11 @@ FlowSet::Stop(uint64_t id)
 {
     FlowRecord& record = m_records[id];
     const auto underWay = m_underWay.find(id);
-    if (underWay == m_underWay.end() || underWay->second->GetBytesSent() == record.bytes)
+    if (underWay == m_underWay.end() || underWay->second.connection->GetBytesSent() == record.bytes)
     {
         return;
     }
-    Connection& connection = *underWay->second;
+    Connection& connection = *underWay->second.connection;
     record.bytes = connection.GetBytesSent();
     record.idealDuration = connection.GetIdealTime(std::max<uint64_t>(record.bytes, 1));
     record.acknowledged = Simulator::Now();
@@ -272,9 +323,9 @@ uint64_t
 FlowSet::GetBytesSent() const
 {
     uint64_t bytes = m_finishedBytes;
-    for (const auto& [id, connection] : m_underWay)
+    for (const auto& [id, flow] : m_underWay)
     {
-        bytes += connection->GetBytesSent();
+        bytes += flow.connection->GetBytesSent();
     }
     return bytes;
 }

@@ -22,7 +22,7 @@ struct FlowRecord
     Time start;
     /// When the receiver had the last byte, or when FlowSpec::stop cut it short.
     std::optional<Time> finish;
-    /// What it would take alone at line rate. Known once it has started.
+    /// What it would take alone at line rate, through the same faults. Known once it has started.
     Time idealDuration;
     /// Its ConnectionSpec::id. Known once it has started.
     std::optional<uint64_t> connection{};
@@ -45,6 +45,7 @@ class FlowSet : public Object
 
     /// @param firstLabel Added to a flow's id, it gives the ConnectionSpec::label.
     explicit FlowSet(const Ptr<Transport>& transport, uint64_t firstLabel = 0);
+    ~FlowSet() override;
 
     /// @return The flow's id, which counts from 0.
     uint64_t Add(const FlowSpec& flow);
@@ -72,6 +73,18 @@ class FlowSet : public Object
         std::optional<BitRate> rate{};
     };
 
+    struct FiniteFlow
+    {
+        Ptr<Connection> connection;
+        /// The share of it that a lone flow would have left at the latest fault.
+        double idealLeft = 1;
+        Time latestFault;
+        /// For all of it, on the links as they have been since. Empty while they are cut.
+        std::optional<Time> idealTime;
+    };
+
+    std::optional<Time> FindIdealTime(const Connection& connection, uint64_t bytes) const;
+    void FollowFault(const LinkFault& fault);
     uint64_t Register(const FlowSpec& flow);
     void ScheduleStart(uint64_t id, const FlowSpec& flow);
     void Start(uint64_t id, const FlowSpec& flow);
@@ -80,10 +93,12 @@ class FlowSet : public Object
     void SendEndlessly(uint64_t id, const Ptr<Connection>& connection);
 
     Ptr<Transport> m_transport;
+    /// Null on another network.
+    Ptr<Fabric> m_fabric;
     uint64_t m_firstLabel;
     std::deque<FlowRecord> m_records;
     /// By the flow's id.
-    std::map<uint64_t, Ptr<Connection>> m_underWay;
+    std::map<uint64_t, FiniteFlow> m_underWay;
     std::map<uint64_t, EndlessFlow> m_endless;
     uint64_t m_finished = 0;
     uint64_t m_finishedBytes = 0;

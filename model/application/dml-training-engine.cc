@@ -5,6 +5,7 @@
 #include "dml-iteration-builder.h"
 
 #include "ns3/dml-compat.h"
+#include "ns3/dml-long-event.h"
 #include "ns3/simulator.h"
 
 #include <cmath>
@@ -45,8 +46,10 @@ TrainingEngine::TrainingEngine(Training& training,
     spec.trafficClass = m_job.priority.value_or(GetDefaultClass(transport.GetClassCount()));
     std::vector<Ptr<InternalPort>> ports(hosts.size());
     std::generate(ports.begin(), ports.end(), [] { return Create<InternalPort>(); });
+    connections.reserve(graph.GetChannels().size());
     for (const IterationGraph::Channel& channel : graph.GetChannels())
     {
+        LongEventCheck::Poll(connections.size() + 1, 1 << 13);
         spec.source = hosts[channel.from];
         spec.destination = hosts[channel.to];
         // From the job alone, so that other jobs do not change its paths.

@@ -2,6 +2,10 @@
 
 #include "dml-pipelined-collective.h"
 
+#include "ns3/uinteger.h"
+
+#include <algorithm>
+
 namespace ns3::dml
 {
 namespace
@@ -17,10 +21,17 @@ class DoubleBinaryTree : public detail::PipelinedCollective
   public:
     static TypeId GetTypeId()
     {
-        static const TypeId tid = TypeId("ns3::dml::DoubleBinaryTree")
-                                      .SetParent<PipelinedCollective>()
-                                      .SetGroupName("Dml")
-                                      .AddConstructor<DoubleBinaryTree>();
+        static const TypeId tid =
+            TypeId("ns3::dml::DoubleBinaryTree")
+                .SetParent<PipelinedCollective>()
+                .SetGroupName("Dml")
+                .AddConstructor<DoubleBinaryTree>()
+                .AddAttribute("WindowBytes",
+                              "How far a rank may send ahead of what its parent has passed on. It "
+                              "is at least two chunks. 0 for no limit.",
+                              UintegerValue(512 << 10),
+                              MakeUintegerAccessor(&DoubleBinaryTree::m_windowBytes),
+                              MakeUintegerChecker<uint64_t>());
         return tid;
     }
 
@@ -30,9 +41,17 @@ class DoubleBinaryTree : public detail::PipelinedCollective
         for (const size_t half : {0, 1})
         {
             const std::vector<Branch> tree = GrowTree(hosts, half == 1);
-            for (const uint64_t bytes : Cut(detail::GetEvenShare(plan.GetBytes(), 2, half)))
+            const std::vector<uint64_t> chunks =
+                Cut(detail::GetEvenShare(plan.GetBytes(), 2, half));
+            const uint64_t window =
+                m_windowBytes == 0 ? chunks.size()
+                                   : std::max<uint64_t>(2, m_windowBytes / (chunks.front() + 1));
+            // Leaves would otherwise send all at once, and the pauses would hold up other chunks.
+            std::vector<Sends> passedOn(std::min<uint64_t>(window, chunks.size()));
+            for (size_t chunk = 0; chunk < chunks.size(); ++chunk)
             {
-                AddChunk(plan, tree, bytes);
+                Sends& slot = passedOn[chunk % passedOn.size()];
+                slot = AddChunk(plan, tree, chunks[chunk], slot);
             }
         }
     }
@@ -43,6 +62,9 @@ class DoubleBinaryTree : public detail::PipelinedCollective
     }
 
   private:
+    /// For each rank, the messages in which it passes on its sum of one chunk.
+    using Sends = std::vector<CollectivePlan::Messages>;
+
     struct Branch
     {
         uint32_t child;
@@ -79,14 +101,24 @@ class DoubleBinaryTree : public detail::PipelinedCollective
         return tree;
     }
 
-    static void AddChunk(CollectivePlan& plan, const std::vector<Branch>& tree, uint64_t bytes)
+    /// @param earlier Of the chunk whose place in the window this one takes, if there is one.
+    static Sends AddChunk(CollectivePlan& plan,
+                          const std::vector<Branch>& tree,
+                          uint64_t bytes,
+                          const Sends& earlier)
     {
+        Sends sends(plan.GetRankCount());
         std::vector<CollectivePlan::Messages> received(plan.GetRankCount());
         std::vector<uint32_t> summed(plan.GetRankCount(), 1);
         for (const auto& [child, parent] : tree)
         {
-            received[parent].push_back(
-                plan.Send(child, parent, bytes, received[child], summed[child]));
+            CollectivePlan::Messages after = received[child];
+            if (!earlier.empty())
+            {
+                after.insert(after.end(), earlier[parent].begin(), earlier[parent].end());
+            }
+            sends[child] = {plan.Send(child, parent, bytes, after, summed[child])};
+            received[parent].push_back(sends[child].front());
             summed[parent] += summed[child];
         }
         for (auto branch = tree.rbegin(); branch != tree.rend(); ++branch)
@@ -97,8 +129,15 @@ class DoubleBinaryTree : public detail::PipelinedCollective
                                                      bytes,
                                                      received[branch->parent],
                                                      plan.GetRankCount()));
+            if (branch->parent == tree.back().parent)
+            {
+                sends[branch->parent].push_back(received[branch->child].front());
+            }
         }
+        return sends;
     }
+
+    uint64_t m_windowBytes = 0;
 };
 
 DML_REGISTER(Collective, DoubleBinaryTree, "double-binary-tree");

@@ -10,6 +10,8 @@
 #include "ns3/dml-error.h"
 #include "ns3/simulator.h"
 
+#include <algorithm>
+
 namespace ns3::dml
 {
 
@@ -67,6 +69,7 @@ Fabric::Fabric(Topology topology, const NodeContainer& nodes, const NetworkConfi
                                              detail::Resolve<LoadBalancer>(config.routing));
     m_commons->forwarding = m_forwarding.get();
     m_commons->config = config;
+    const double nicRate = detail::GetSlowestNicRate(m_topology);
     for (NodeId node = 0; node < nodes.GetN(); ++node)
     {
         if (m_topology.IsHost(node))
@@ -77,9 +80,8 @@ Fabric::Fabric(Topology topology, const NodeContainer& nodes, const NetworkConfi
         {
             throw Error(detail::Concat("node ", nodes.Get(node)->GetId(), " is a switch already"));
         }
-        const detail::BufferPlan plan = detail::PlanBuffer(m_topology, node, config);
-        const auto created = CreateObject<Switch>(plan.buffer, plan.headroom);
-        created->Check();
+        const auto created = CreateObject<Switch>();
+        created->Configure(detail::PlanBuffer(m_topology, node, config), nicRate);
         nodes.Get(node)->AggregateObject(created);
     }
     for (LinkId link = 0; link < m_topology.GetLinks().size(); link += 2)
@@ -132,13 +134,22 @@ Fabric::GetTopologyNow() const
 }
 
 double
-Fabric::GetCapacity(LinkId link, Time end) const
+Fabric::GetMeanRate(LinkId link, Time begin, Time end) const
 {
-    const auto past = m_pastCapacities.find(std::min(link, Topology::Reverse(link)));
-    const auto [since, bits] =
-        past == m_pastCapacities.end() ? std::pair(Time(0), 0.0) : past->second;
-    const LinkSpec& now = m_topologyNow.GetLinks().at(link);
-    return bits + (now.isUp ? now.rate * (end - since).GetSeconds() : 0);
+    double rate = m_topology.GetLinks().at(link).rate;
+    const auto changes = m_rateChanges.find(link);
+    if (changes == m_rateChanges.end() || end <= begin)
+    {
+        return rate;
+    }
+    double mean = rate;
+    for (const auto& [time, next] : changes->second)
+    {
+        const double left = (end - std::clamp(time, begin, end)).GetDouble();
+        mean += (next - rate) * left / (end - begin).GetDouble();
+        rate = next;
+    }
+    return std::max(0.0, mean);
 }
 
 const NetworkConfig&
@@ -194,14 +205,12 @@ Fabric::Apply(const LinkFault& fault)
     const LinkSpec before = m_topologyNow.GetLinks()[fault.link];
     const bool isUp = fault.isUp && (before.isUp || !fault.rate);
     const double rate = fault.rate.value_or(before.rate);
-    const double capacity = GetCapacity(fault.link, Simulator::Now());
-    m_pastCapacities[std::min(fault.link, Topology::Reverse(fault.link))] = {Simulator::Now(),
-                                                                             capacity};
     m_topologyNow.SetLinkState(fault.link, rate, isUp);
     m_routerNow.Forget();
     for (const LinkId link : {fault.link, Topology::Reverse(fault.link)})
     {
         m_forwarding->GetPort(link).SetRate(rate);
+        m_rateChanges[link].emplace_back(Simulator::Now(), isUp ? rate : 0);
         if (isUp != before.isUp)
         {
             m_devices[link]->SetLinkUp(isUp);
@@ -255,7 +264,7 @@ Fabric::GetRouterNow()
 bool
 Fabric::HasHadFaults() const
 {
-    return !m_pastCapacities.empty();
+    return !m_rateChanges.empty();
 }
 
 detail::Forwarding&

@@ -52,8 +52,8 @@ class Fabric : public Object
     const Topology& GetTopology() const;
     /// With each link's present rate and state.
     const Topology& GetTopologyNow() const;
-    /// What @p link could have carried from time 0 to @p end, in bits, if it stays as it is now.
-    double GetCapacity(LinkId link, Time end) const;
+    /// The mean rate of @p link between two times so far. It has none while it is down.
+    double GetMeanRate(LinkId link, Time begin, Time end) const;
     const NetworkConfig& GetConfig() const;
     const NodeContainer& GetNodes() const;
     /// The device that sends on @p link.
@@ -89,8 +89,8 @@ class Fabric : public Object
     detail::Router m_router;
     Topology m_topologyNow;
     detail::Router m_routerNow;
-    /// For each cable that has had a fault: the latest one's time, and its capacity until then.
-    std::map<LinkId, std::pair<Time, double>> m_pastCapacities;
+    /// For each link that has had faults: their times, and the rate that each left it with.
+    std::map<LinkId, std::vector<std::pair<Time, double>>> m_rateChanges;
     uint64_t m_routingSalt;
     std::unique_ptr<detail::PortCommons> m_commons;
     std::unique_ptr<detail::Forwarding> m_forwarding;

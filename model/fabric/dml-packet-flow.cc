@@ -130,6 +130,7 @@ PacketFlow::Send(const Ptr<Packet>& packet, const PacketSummary& summary)
         return false;
     }
     m_waiting.Push(frame);
+    ++m_waitingFrames;
     m_waitingBytes += frame->wireBytes;
     *m_backlog += frame->wireBytes;
     if (!IsOffered())
@@ -176,13 +177,15 @@ void
 PacketFlow::TakeTurn(Ticks now)
 {
     Frame* frame = m_waiting.Pop();
+    --m_waitingFrames;
     m_waitingBytes -= frame->wireBytes;
     *m_backlog -= frame->wireBytes;
     frame->queue = m_queue;
     frame->route = m_route;
-    // Nothing else would stop the window of a flow whose own NIC is its bottleneck.
-    frame->marked = ecn && static_cast<double>(*m_backlog) >
-                               ScaleMarkThreshold(m_commons.markThreshold, m_nic->GetRate());
+    // Nothing else would stop the window of an unlimited flow whose own NIC is its bottleneck.
+    frame->marked = ecn && !m_onRoom &&
+                    static_cast<double>(*m_backlog) >
+                        ScaleMarkThreshold(m_commons.markThreshold, m_nic->GetRate());
     if (frame->marked)
     {
         m_nic->CountMark(*frame);
@@ -192,6 +195,17 @@ PacketFlow::TakeTurn(Ticks now)
     {
         m_nic->Offer(*this, m_queue, now);
     }
+    if (m_onRoom && m_waitingFrames == m_frameLimit / 2)
+    {
+        m_onRoom();
+    }
+}
+
+void
+PacketFlow::LimitBacklog(uint32_t frames, std::function<void()> onRoom)
+{
+    m_frameLimit = frames;
+    m_onRoom = std::move(onRoom);
 }
 
 void
@@ -206,6 +220,7 @@ PacketFlow::DropBacklog()
     {
         Release(m_waiting.Pop());
     }
+    m_waitingFrames = 0;
 }
 
 bool

@@ -44,6 +44,14 @@ class PacketFlow final : public FrameOwner, public FrameSource
     /// Follows the fabric's latest routes. While none is left, it keeps the last.
     void Reroute();
     void DropBacklog();
+    /// For a sender that holds back while @p frames wait, and so needs no marks from its own NIC.
+    /// @p onRoom is called once half of them are left, and must not send. Zero ends the limit.
+    void LimitBacklog(uint32_t frames, std::function<void()> onRoom);
+
+    bool IsFull() const
+    {
+        return m_frameLimit > 0 && m_waitingFrames >= m_frameLimit;
+    }
 
     bool HasFrames() const;
 
@@ -74,6 +82,9 @@ class PacketFlow final : public FrameOwner, public FrameSource
     uint8_t m_queue = FIRST_DATA_QUEUE;
     IntrusiveFifo<Frame> m_waiting;
     uint64_t m_waitingBytes = 0;
+    uint32_t m_waitingFrames = 0;
+    uint32_t m_frameLimit = 0;
+    std::function<void()> m_onRoom;
     /// Of all flows in its class at its NIC.
     uint64_t* m_backlog = nullptr;
     /// @name Waiting or on their way.

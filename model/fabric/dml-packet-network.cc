@@ -152,6 +152,12 @@ PacketNetwork::Unpin(const PacketFlowId& id)
     }
 }
 
+PacketFlow&
+PacketNetwork::GetFlow(const PacketFlowId& id)
+{
+    return m_flows.at(id);
+}
+
 void
 PacketNetwork::SetClass(const PacketFlowId& id, uint32_t trafficClass)
 {

@@ -52,6 +52,8 @@ class PacketNetwork : public Object
     void Pin(const PacketFlowId& id, FlowKey key);
     /// Also drops what waits at the NIC.
     void Unpin(const PacketFlowId& id);
+    /// It must be pinned.
+    PacketFlow& GetFlow(const PacketFlowId& id);
     void SetClass(const PacketFlowId& id, uint32_t trafficClass);
 
   private:

@@ -26,6 +26,9 @@ struct PathInfo
     /// Of a full packet, with the algorithm's field.
     uint32_t payloadBytes;
     uint32_t wireBytes;
+    /// Without PFC, and if the buffer has a given size: what the bottleneck needs to send that
+    /// much.
+    std::optional<Time> bufferTime = std::nullopt;
 };
 
 /// Its field is that of the packet that caused it, as the receiver left it.

@@ -12,6 +12,23 @@
 
 namespace ns3::dml::detail
 {
+namespace
+{
+
+Path
+ListLinksOf(Port* const* ports)
+{
+    size_t count = 0;
+    while (ports[count] != nullptr)
+    {
+        ++count;
+    }
+    Path path(count);
+    std::transform(ports, ports + count, path.begin(), std::mem_fn(&Port::GetLink));
+    return path;
+}
+
+} // namespace
 
 PairRoute::PairRoute(Fabric& fabric,
                      NodeId source,
@@ -20,14 +37,18 @@ PairRoute::PairRoute(Fabric& fabric,
                      bool isBalanced)
     : m_isBalanced(isBalanced),
       m_fabric(fabric),
-      m_flow(flow),
-      m_nominalPath(flow.nics ? fabric.GetNominalRouter().GetPath(*flow.nics, flow.hash) : Path())
+      m_flow(flow)
 {
-    if (m_nominalPath.empty())
+    const Path nominal =
+        flow.nics ? fabric.GetNominalRouter().GetPath(*flow.nics, flow.hash) : Path();
+    if (nominal.empty())
     {
         throw Error(Concat("no route leads from host ", source, " to host ", destination));
     }
-    Follow(m_nominalPath);
+    const std::vector<Port*> ports = ListPorts(nominal);
+    m_nominalPorts.reset(new Port*[ports.size()]);
+    std::copy(ports.begin(), ports.end(), m_nominalPorts.get());
+    Follow(m_nominalPorts.get());
     if (fabric.HasHadFaults())
     {
         Update();
@@ -52,49 +73,68 @@ PairRoute::Choose(uint32_t route)
 bool
 PairRoute::Update()
 {
-    Path path = FindPath(m_route);
+    const Path path = FindPath(m_route);
     m_isCut = path.empty();
-    if (m_isCut || path == m_path)
+    if (m_isCut || path == GetPath())
     {
         return false;
     }
-    Follow(std::move(path));
+    const std::vector<Port*> ports = ListPorts(path);
+    const auto known = std::find(m_detours.begin(), m_detours.end(), ports);
+    Follow(known != m_detours.end() ? known->data() : m_detours.emplace_front(ports).data());
     return true;
 }
 
-void
-PairRoute::Follow(Path path)
+std::vector<Port*>
+PairRoute::ListPorts(const Path& path) const
 {
-    m_path = std::move(path);
-    const Forwarding& forwarding = m_fabric.GetForwarding();
-    m_nic = &dynamic_cast<HostPort&>(forwarding.GetPort(m_path.front()));
-    if (m_isBalanced)
-    {
-        return;
-    }
-    m_switchPorts =
-        m_portsByPath.emplace(m_path, forwarding.ListSwitchPorts(m_path)).first->second.data();
+    std::vector<Port*> ports(path.size() + 1);
+    std::transform(path.begin(), path.end(), ports.begin(), [this](LinkId link) {
+        return &m_fabric.GetForwarding().GetPort(link);
+    });
+    return ports;
 }
 
-const Path&
+void
+PairRoute::Follow(Port* const* ports)
+{
+    m_ports = ports;
+    m_nic = &dynamic_cast<HostPort&>(**ports);
+}
+
+NicPair
+PairRoute::GetNics() const
+{
+    const Path path = GetPath();
+    return {path.front(), Topology::Reverse(path.back())};
+}
+
+Path
+PairRoute::GetPath() const
+{
+    return ListLinksOf(m_ports);
+}
+
+Path
 PairRoute::GetNominalPath() const
 {
-    return m_nominalPath;
+    return ListLinksOf(m_nominalPorts.get());
 }
 
 Path
 PairRoute::GetIdealPath() const
 {
+    Path nominal = GetNominalPath();
     const auto isAsBuilt = [this](LinkId id) {
         const LinkSpec& link = m_fabric.GetTopologyNow().GetLinks()[id];
         return link.isUp && link.rate == m_fabric.GetTopology().GetLinks()[id].rate;
     };
-    if (std::all_of(m_nominalPath.begin(), m_nominalPath.end(), isAsBuilt))
+    if (std::all_of(nominal.begin(), nominal.end(), isAsBuilt))
     {
-        return m_nominalPath;
+        return nominal;
     }
     const std::optional<NicPair> nics = m_fabric.GetRouterNow().FindWorkingNics(m_flow);
-    return nics ? m_fabric.GetRouterNow().GetWidestPath(*nics) : m_nominalPath;
+    return nics ? m_fabric.GetRouterNow().GetWidestPath(*nics) : nominal;
 }
 
 Time
@@ -121,7 +161,7 @@ PairRoute::GetLinks(uint32_t route) const
                                              isByRate ? &m_fabric.GetTopologyNow() : nullptr);
     }
     LinkShares shares;
-    for (const LinkId link : route == m_route || m_isCut ? m_path : FindPath(route))
+    for (const LinkId link : route == m_route || m_isCut ? GetPath() : FindPath(route))
     {
         shares[link] = 1;
     }

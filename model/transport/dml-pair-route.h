@@ -6,7 +6,8 @@
 #include "ns3/dml-fabric.h"
 #include "ns3/dml-host-port.h"
 
-#include <list>
+#include <forward_list>
+#include <memory>
 
 namespace ns3::dml::detail
 {
@@ -40,25 +41,19 @@ class PairRoute
         return m_flow.hash;
     }
 
-    NicPair GetNics() const
-    {
-        return {m_path.front(), Topology::Reverse(m_path.back())};
-    }
+    NicPair GetNics() const;
 
     /// For Frame::route.
     Port* const* GetSwitchPorts() const
     {
-        return m_switchPorts;
+        return m_isBalanced ? nullptr : m_ports + 1;
     }
 
     /// While it is cut, the last one that worked.
-    const Path& GetPath() const
-    {
-        return m_path;
-    }
+    Path GetPath() const;
 
     /// With every link up.
-    const Path& GetNominalPath() const;
+    Path GetNominalPath() const;
     /// The nominal path, unless a fault has touched it: then the fastest one that is left.
     Path GetIdealPath() const;
     /// Connection::GetIdealTime, on that path.
@@ -68,19 +63,21 @@ class PairRoute
 
   private:
     Path FindPath(uint32_t route) const;
-    void Follow(Path path);
+    std::vector<Port*> ListPorts(const Path& path) const;
+    void Follow(Port* const* ports);
 
     HostPort* m_nic = nullptr;
-    Port* const* m_switchPorts = nullptr;
+    /// The NIC, the switches' ports, and a null. A job can have millions of routes, so paths are
+    /// kept only in this form.
+    Port* const* m_ports = nullptr;
     bool m_isCut = false;
     bool m_isBalanced;
+    uint32_t m_route = 0;
     Fabric& m_fabric;
     FlowKey m_flow;
-    uint32_t m_route = 0;
-    Path m_nominalPath;
-    Path m_path;
-    /// Every path so far, since frames may still follow an old one.
-    std::map<Path, std::vector<Port*>> m_portsByPath;
+    std::unique_ptr<Port*[]> m_nominalPorts; // NOLINT(modernize-avoid-c-arrays)
+    /// Every other path so far, since frames may still follow an old one.
+    std::forward_list<std::vector<Port*>> m_detours;
 };
 
 } // namespace ns3::dml::detail

@@ -30,6 +30,12 @@ DescribePath(const Topology& topology,
         const double ackBits = 8.0 * (config.overhead + ACK_HEADER_BYTES);
         info.baseRtt += links[link].delay + RoundToTime(ackBits / links[link].rate);
     }
+    if (!config.pfc && config.buffer && info.switches > 0)
+    {
+        const double bits = 8 * static_cast<double>(*config.buffer);
+        // A day is as good as any longer time, and fits every time resolution that is in use.
+        info.bufferTime = RoundToTime(std::min(bits / info.bottleneckRate, 86'400.0));
+    }
     return info;
 }
 

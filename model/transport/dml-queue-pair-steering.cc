@@ -32,7 +32,7 @@ QueuePair::SteerClass(uint32_t trafficClass)
 void
 QueuePair::HoldControl(bool isHeld)
 {
-    m_controlTimers.Hold(isHeld);
+    MakeControlTimers().Hold(isHeld);
 }
 
 bool
@@ -44,7 +44,10 @@ QueuePair::AllowsReuse() const
 void
 QueuePair::SetTimer(uint32_t timer, std::optional<Time> delay)
 {
-    m_controlTimers.Set(timer, IsClosed() ? std::nullopt : delay);
+    if (delay || m_controlTimers)
+    {
+        MakeControlTimers().Set(timer, IsClosed() ? std::nullopt : delay);
+    }
 }
 
 void

@@ -50,9 +50,6 @@ QueuePair::QueuePair(const ConnectionSpec& spec,
                             Recover(LossSignal::Timeout);
                             Proceed(now);
                         }),
-      m_controlTimers(m_fabric.lane,
-                      m_forward.GetNic().context,
-                      [this](uint32_t timer) { m_control->OnTimer(timer); }),
       m_receiver(m_scoreboard != nullptr),
       m_id(commons->pairsMade++)
 {
@@ -77,12 +74,28 @@ QueuePair::DoSend(uint64_t bytes, Callback onDelivered, Callback onAcknowledged)
     {
         m_pacer.NoteResumed(now);
     }
-    m_controlTimers.NoteActivity();
+    if (m_controlTimers)
+    {
+        m_controlTimers->NoteActivity();
+    }
     if (m_idleSince != NEVER)
     {
         m_control->OnResume(TimeStep(now - std::exchange(m_idleSince, NEVER)));
     }
     Proceed(now);
+}
+
+ControlTimers&
+QueuePair::MakeControlTimers()
+{
+    if (!m_controlTimers)
+    {
+        m_controlTimers =
+            std::make_unique<ControlTimers>(m_fabric.lane,
+                                            m_forward.GetNic().context,
+                                            [this](uint32_t timer) { m_control->OnTimer(timer); });
+    }
+    return *m_controlTimers;
 }
 
 uint64_t
@@ -266,7 +279,10 @@ QueuePair::ReceiveAck(Frame& frame, Ticks now)
         m_probeWindow = CongestionControl::NO_WINDOW;
         m_retransmitTimer.NoteProgress(now, rtt, m_acknowledged, m_requestedEnd > m_acknowledged);
     }
-    m_controlTimers.NoteActivity();
+    if (m_controlTimers)
+    {
+        m_controlTimers->NoteActivity();
+    }
     m_control->OnAck({PacketField(frame, m_fabric.frames),
                       TimeStep(now),
                       TimeStep(rtt),
@@ -357,7 +373,10 @@ QueuePair::DoClose()
     m_forward.GetNic().Withdraw(*this);
     m_paceTimer.Cancel();
     m_retransmitTimer.Stop();
-    m_controlTimers.StopAll();
+    if (m_controlTimers)
+    {
+        m_controlTimers->StopAll();
+    }
     m_messages.Clear();
 }
 

@@ -81,6 +81,7 @@ class QueuePair final : public Connection,
     const FlowContext& GetFlowContext() override;
     uint64_t GetNextSequence() const override;
 
+    ControlTimers& MakeControlTimers();
     uint64_t GetInFlight() const;
     bool MaySend() const;
     /// Arranges the next turn at the NIC, if there is something to send.
@@ -131,7 +132,8 @@ class QueuePair final : public Connection,
     Pacer m_pacer;
     Timer m_paceTimer;
     RetransmitTimer m_retransmitTimer;
-    ControlTimers m_controlTimers;
+    /// Null until they are needed.
+    std::unique_ptr<ControlTimers> m_controlTimers;
     RdmaReceiver m_receiver;
     MessageQueue m_messages;
 

@@ -13,11 +13,9 @@ namespace ns3::dml::detail
 
 StripedConnection::StripedConnection(const ConnectionSpec& spec,
                                      const Ptr<Fabric>& fabric,
-                                     const std::vector<Ptr<Connection>>& stripes,
-                                     bool canPace)
+                                     const std::vector<Ptr<Connection>>& stripes)
     : Connection(spec, fabric->GetConfig().classes),
-      m_fabric(fabric),
-      m_canPace(canPace)
+      m_fabric(fabric)
 {
     const std::vector<Stripe> built =
         fabric->GetNominalRouter().PairNics(spec.source, spec.destination);
@@ -68,7 +66,7 @@ StripedConnection::SetPaces()
     {
         const double limit = m_limit * (lane.builtRate / built);
         lane.pace = std::min(lane.rate, limit);
-        const bool isPaced = m_needsPacing && m_canPace && lane.rate > 0;
+        const bool isPaced = m_needsPacing && lane.rate > 0;
         lane.connection->SetRateLimit(std::max(1.0, isPaced ? lane.pace : limit));
     }
 }

@@ -17,11 +17,9 @@ class StripedConnection : public Connection
 {
   public:
     /// @param stripes One for each of Router::PairNics, by ConnectionSpec::stripe.
-    /// @param canPace Whether they obey a rate limit.
     StripedConnection(const ConnectionSpec& spec,
                       const Ptr<Fabric>& fabric,
-                      const std::vector<Ptr<Connection>>& stripes,
-                      bool canPace);
+                      const std::vector<Ptr<Connection>>& stripes);
 
     /// A link or the routes have changed. What a stripe has been given stays with it.
     void FollowLinks();
@@ -73,7 +71,6 @@ class StripedConnection : public Connection
     Ptr<Fabric> m_fabric;
     std::vector<Lane> m_lanes;
     double m_limit = std::numeric_limits<double>::infinity();
-    bool m_canPace;
     bool m_sharesNic = false;
     /// Stripes that share one end would take equal turns at it, or flood it, unless they are paced.
     bool m_needsPacing = false;

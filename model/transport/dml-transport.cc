@@ -126,9 +126,7 @@ Transport::ConnectStripes(const ConnectionSpec& spec)
     {
         stripes.push_back(ConnectHosts(part));
     }
-    const bool canPace = fabric->GetConfig().transport != "tcp";
-    return m_striped.emplace_back(
-        Create<detail::StripedConnection>(spec, fabric, stripes, canPace));
+    return m_striped.emplace_back(Create<detail::StripedConnection>(spec, fabric, stripes));
 }
 
 void

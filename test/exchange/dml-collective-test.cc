@@ -3,6 +3,7 @@
 #include "dml-exchange-test-support.h"
 #include "dml-figure.h"
 
+#include "ns3/dml-attribute-defaults.h"
 #include "ns3/dml-exchange.h"
 
 #include <bitset>
@@ -184,13 +185,25 @@ TEST(Collective, TheDoubleTreeTakesTwoBuffersAndThePipelinesFill)
     ReportFigure("double-binary-tree", SecondsOf(job.finish), least);
 }
 
+TEST(Collective, TheDoubleTreeStaysAtTwoBuffersWhereLeavesCouldFillTheSwitch)
+{
+    constexpr uint64_t GRADIENT = 100'000'000;
+    const detail::AttributeDefault chunks("ns3::dml::PipelinedCollective::Chunks", "1024");
+    const detail::ScopedDefaults defaults({chunks});
+    const JobResult job =
+        RunAlone(Star().Hosts(8),
+                 Job(GRADIENT, Time(0)).Workers(8).Sync("double-binary-tree").Iterations(1));
+    EXPECT_THAT(SecondsOf(job.finish), IsWithin(0.01, 2 * CountWireBits(GRADIENT) / 100e9));
+}
+
 TEST(Collective, TheHierarchyIsARingOfHostsBetweenTwoLocalSteps)
 {
     const JobResult job =
         RunAlone(Star().Hosts(3).Gpus(4).InternalRate("40Gbps").Rate("10Gbps").Delay(Time(0)),
                  Job(BUFFER, Time(0)).Workers(12).Sync("hierarchical").Iterations(1));
+    // In each local step a GPU sends a quarter to each of the three others.
     const double expected =
-        2 * (8.0 * BUFFER / 4) / 40e9 + 2 * (2.0 / 3) * CountWireBits(BUFFER) / 10e9;
+        2 * 3 * (8.0 * BUFFER / 4) / 40e9 + 2 * (2.0 / 3) * CountWireBits(BUFFER) / 10e9;
     EXPECT_THAT(SecondsOf(job.finish), IsWithin(0.01, expected));
     EXPECT_EQ(job.bytesSent, 2 * 2 * BUFFER);
     ReportFigure("hierarchical", SecondsOf(job.finish), expected);

@@ -69,7 +69,7 @@ TEST(Overlap, OrderByLayerAlsoHidesBehindTheNextForwardPass)
 TEST(Overlap, AServersAnswerOverlapsTheNextPush)
 {
     // Pushes take 20 ms from the first gradient on, and the last layer's pull 5 more.
-    const Job job = MakeLayered({5, 5, 5, 5}).ParameterServers(1);
+    const Job job = MakeLayered({5, 5, 5, 5}).Workers(1).ParameterServers(1);
     EXPECT_NEAR(MeasureMilliseconds(job), 12 + 20 + 20, 1e-6);
     EXPECT_NEAR(MeasureMilliseconds(Job(job).Overlapping()), 4 + 2 + 20 + 5, 1e-6);
 }

@@ -53,8 +53,9 @@ TEST(Aggregation, AHostPushesOnceForAllItsWorkers)
     EXPECT_EQ(RunAlone(topology, job).bytesSent, 2 * 6 * 4'000'000U);
     const JobResult aggregated = RunAlone(topology, Job(job).AggregateInHost());
     EXPECT_EQ(aggregated.bytesSent, 2 * 2 * 4'000'000U);
+    // The first push follows one copy within host 1. At the end host 0 hands out three.
     EXPECT_THAT(SecondsOf(aggregated.finish),
-                IsWithin(0.01, 2 * 32e6 / 80e9 + 4 * CountWireBits(4'000'000) / 10e9));
+                IsWithin(0.01, (1 + 3) * 32e6 / 80e9 + 4 * CountWireBits(4'000'000) / 10e9));
 }
 
 /// Four workers whose exchange takes no time.

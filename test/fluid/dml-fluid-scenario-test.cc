@@ -44,13 +44,16 @@ TEST_F(FluidScenario, AJobsOwnAlgorithmIsWarnedOfToo)
     EXPECT_THAT(m_warnings.messages, testing::ElementsAre(testing::EndsWith("ignores cc")));
 }
 
-TEST_F(FluidScenario, ANameThatNoTransportKnowsIsPointedOutOnce)
+TEST_F(FluidScenario, ANameThatNoTransportKnowsIsRefused)
 {
     using testing::HasSubstr;
-    Run({"network.cc=dcqnc", "jobs.0.cc=dcqnc", "flows.0.cc=cubic"});
-    EXPECT_THAT(
-        m_warnings.messages,
-        testing::ElementsAre(HasSubstr("'dcqnc'; did you mean 'dcqcn'?"), HasSubstr("ignores cc")));
+    for (const std::string key : {"network", "jobs.0", "flows.0"})
+    {
+        EXPECT_THAT([&] { Run({key + ".cc=dcqnc"}); },
+                    testing::ThrowsMessage<Error>(HasSubstr("'dcqnc'; did you mean 'dcqcn'?")));
+        EXPECT_THROW(Run({key + ".cc=ns3::Node"}), Error);
+    }
+    EXPECT_NO_THROW(Run({"network.cc=cubic", "jobs.0.cc=hpcc", "flows.0.cc=ns3::TcpHighSpeed"}));
 }
 
 TEST_F(FluidScenario, TheResolvedScenarioSwitchesBackToRdmasDefaults)

@@ -245,6 +245,7 @@ TEST(FluidFaults, ASlowedLinkAndAnOutageCostWhatTheyWithhold)
     // 1 MB, then 0.5 MB in 2 ms, then nothing until the routes follow at 5.1 ms.
     simulation.AddFault({MilliSeconds(1), 1, true, 2e9});
     simulation.AddFault({MilliSeconds(3), 1, false, {}});
+    simulation.AddFault({MilliSeconds(4), 1, true, 8e9});
     simulation.AddFault({MilliSeconds(5), 1, true, {}});
     EXPECT_THAT(SecondsOf(simulation.Run().flows[0].finish), IsAtMs(7.6));
 }

@@ -73,10 +73,10 @@ TEST_F(ResultFiles, DecisionsAndLinksHaveTheirColumns)
               HasSubstr("\n3.000000000,b,admit,,,,2,0,\n")));
     EXPECT_THAT(
         m_folder.Read("links.csv"),
-        AllOf(
-            StartsWith(
-                "from,to,rate_bps,bytes,utilization,peak_queue_bytes,ecn_marks,pfc_pauses,drops\n"),
-            HasSubstr("\nhost0,switch0,100000000000,1000,")));
+        AllOf(StartsWith(
+                  "from,to,rate_bps,bytes,utilization,peak_queue_bytes,ecn_marks,pfc_pauses,drops,"
+                  "mean_rate_bps\n"),
+              HasSubstr("\nhost0,switch0,100000000000,1000,")));
 }
 
 TEST_F(ResultFiles, TheSummaryCountsTheRun)

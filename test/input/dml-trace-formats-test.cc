@@ -59,8 +59,8 @@ TEST_F(TraceFormats, AJobThatRunsAloneTakesItsRowsDuration)
     m_folder.Write("t.csv",
                    "job_id,num_gpu,submit_time,iterations,model_name,duration\n"
                    "one,1,0,80,resnet101,0.4\nlong,4,100,30,resnet101,16\nsolo,1,200,5,bert,60\n"
-                   "short,4,300,5,bert,15\nwide,8,400,5,vgg16,6\nunfit,8,500,1000,vgg16,20\n");
-    for (const char* keys : {"", ", overlap: true"})
+                   "short,4,300,5,bert,15\nwide,8,400,20,vgg16,24\nunfit,8,500,1000,vgg16,20\n");
+    for (const char* keys : {"", ", overlap: true", ", sync: ps, servers: 1"})
     {
         Run(detail::Concat("topology: {kind: star, hosts: 4, rate: 25Gbps}\nhosts: {gpus: 4}\n"
                            "network: {transport: fluid}\ntrace: {file: t.csv",
@@ -69,7 +69,7 @@ TEST_F(TraceFormats, AJobThatRunsAloneTakesItsRowsDuration)
         const std::map<std::string, double> durations{{"long", 16},
                                                       {"solo", 60},
                                                       {"short", 15},
-                                                      {"wide", 6},
+                                                      {"wide", 24},
                                                       {"unfit", 20}};
         size_t checked = 0;
         for (const Row& job : ReadTable("jobs.csv"))

@@ -220,8 +220,8 @@ TEST_F(FlowFiles, TheWrittenScenarioRepeatsTheRun)
                                        HasSubstr("starts in us, from 0.000005000 s")}));
     const Results second = again.simulation.Run();
     EXPECT_EQ(FormatTables(second), FormatTables(first));
-    EXPECT_EQ(second.scenarioYaml, first.scenarioYaml);
     second.Write(m_folder.Path("again"));
+    EXPECT_EQ(m_folder.Read("again/scenario.yaml"), m_folder.Read("out/scenario.yaml"));
     EXPECT_EQ(m_folder.Read("again/fct.txt"), fct);
 }
 

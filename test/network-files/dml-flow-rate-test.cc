@@ -51,6 +51,6 @@ TEST_P(FlowRate, MustBeAboveZero)
                 FailsWith("s.yaml:2: flows[0].rate: "));
 }
 
-INSTANTIATE_TEST_SUITE_P(Transports, FlowRate, testing::Values("rdma", "fluid"));
+INSTANTIATE_TEST_SUITE_P(Transports, FlowRate, testing::Values("rdma", "fluid", "tcp"));
 
 } // namespace ns3::dml::test

@@ -49,6 +49,37 @@ TEST_F(ChangingLinks, AKeyThatAFaultLeavesOutKeepsItsValue)
     }
 }
 
+TEST_F(ChangingLinks, ALoneFlowHasNoSlowdownThroughFaults)
+{
+    for (const std::string transport : {"network.transport=rdma", "network.transport=fluid"})
+    {
+        for (const std::string change : {"faults.1.state=up", "flows.0.start=1.5ms", "seed=1"})
+        {
+            EXPECT_NEAR(Run(m_outage, {transport, change}).flows[0].GetSlowdown().value_or(0),
+                        1,
+                        0.015)
+                << transport << ' ' << change;
+        }
+    }
+}
+
+TEST_F(ChangingLinks, UtilizationIsOfTheCapacityThatALinkHad)
+{
+    for (const std::string transport : {"network.transport=rdma", "network.transport=fluid"})
+    {
+        Run(m_outage, {transport});
+        const std::vector<Row> links = ReadTable("links.csv");
+        // Into host 1, which was busy whenever it was up; and out of host 0, which never changed.
+        EXPECT_NEAR(std::stod(links.at(3).at("utilization")), 1, 0.02);
+        EXPECT_THAT(std::stod(links.at(3).at("mean_rate_bps")),
+                    IsWithin(0.02, m_bits / (0.1 + m_rest)));
+        EXPECT_EQ(links.at(0).at("mean_rate_bps"), "100000000000");
+
+        Run(m_outage, {transport, "flows.0.start=1s", "flows.0.size=1MB"});
+        EXPECT_EQ(ReadTable("links.csv").at(3).at("mean_rate_bps"), "50000000000");
+    }
+}
+
 TEST_F(ChangingLinks, FluidAdaptiveRoutingGoesAroundASlowLink)
 {
     for (const std::string change : {"faults.0.at=0s", "faults.0.at=1ms", "network.transport=rdma"})

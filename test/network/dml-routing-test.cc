@@ -120,7 +120,7 @@ TEST(Routing, AUsersOwnIsChosenByNameAndAnUnknownOneRefused)
                 FailsWith("did you mean 'spray'"));
 }
 
-TEST(SeveralNics, EveryLinkOfADualHomedHostCarriesItsShare)
+TEST(MultiHomed, EveryLinkOfADualHomedHostCarriesItsShare)
 {
     for (const Topology& topology :
          {Topology(Star().Hosts(2).Nics(2)), Topology(Rail().Hosts(2).Nics(2))})
@@ -137,7 +137,7 @@ TEST(SeveralNics, EveryLinkOfADualHomedHostCarriesItsShare)
     }
 }
 
-TEST(SeveralNics, EachSendsToItsCounterpartUnderAnyRouting)
+TEST(MultiHomed, EachSendsToItsCounterpartUnderAnyRouting)
 {
     for (const char* transport : {"rdma", "tcp"})
     {
@@ -169,7 +169,7 @@ TEST(SeveralNics, EachSendsToItsCounterpartUnderAnyRouting)
     }
 }
 
-TEST(SeveralNics, WithoutStripingEachConnectionKeepsToOneAndAllAreUsed)
+TEST(MultiHomed, WithoutStripingEachConnectionKeepsToOneAndAllAreUsed)
 {
     NetworkConfig config;
     config.stripe = false;
@@ -181,7 +181,7 @@ TEST(SeveralNics, WithoutStripingEachConnectionKeepsToOneAndAllAreUsed)
     }
 }
 
-TEST(SeveralNics, ARingOnRailsUsesThemAllAndNoSpine)
+TEST(MultiHomed, ARingOnRailsUsesThemAllAndNoSpine)
 {
     const Results results =
         RunJobs(Rail().Hosts(4).HostsPerLeaf(2).Spines(2).Nics(4).Gpus(2).InternalRate("100Tbps"),

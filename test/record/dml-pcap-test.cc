@@ -105,7 +105,7 @@ record: {pcap: [host1, switch0]}
 TEST_F(Pcap, MarksAndPausesAgreeWithTheLinksCounters)
 {
     const Results results = Run(R"(topology: {kind: star, hosts: 9}
-network: {buffer: 6MB, classes: 4}
+network: {buffer: 3MB, classes: 4}
 background: [{kind: incast, senders: 8, size: 2MB, every: 1s, until: 1s, dst: 0, priority: 2}]
 record: {pcap: [[switch0, host0], [host1, switch0]]}
 )");

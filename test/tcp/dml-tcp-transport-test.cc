@@ -144,6 +144,8 @@ TEST(Tcp, CarriesMoreThanItsSequenceSpaceAndStillHeedsMarks)
     // The buffer is too small to reach the threshold at 100 Gb/s, so the first marks come when the
     // link slows down, after 2.5 GB.
     simulation.SetAttribute("ns3::dml::TcpTransport::BufferSize", "300000");
+    // With a small queue, the sender's own NIC would not mark.
+    simulation.SetAttribute("ns3::dml::TcpTransport::SmallQueue", "0");
     simulation.AddFault(
         {MilliSeconds(220), simulation.GetTopology().GetLinksFrom(0)[0], true, 20e9});
     simulation.AddFlow({0, 1, 4'400'000'000});
@@ -288,7 +290,7 @@ TEST(Tcp, RefusesByNameWhatItCannotDo)
     EXPECT_THAT([] { RunFlows(Star().Hosts(2), OverTcp("dcqcn"), {}); },
                 FailsWith("tcp congestion control"));
     Testbed bed(Star().Hosts(2), OverTcp());
-    EXPECT_THAT([&] { bed.Connect(0, 1)->SetRateLimit(1e9); }, FailsWith("no rate limit"));
+    EXPECT_THAT([&] { bed.Connect(0, 1)->SetRoute(1); }, FailsWith("path"));
 }
 
 } // namespace

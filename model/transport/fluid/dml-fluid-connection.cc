@@ -36,6 +36,7 @@ FluidConnection::FluidConnection(const ConnectionSpec& spec,
           spec.source,
           network->GetFabric().GetFlowKey(spec.destination, spec.source, spec.label, spec.stripe),
           false),
+      m_returnPath(m_back.GetPath()),
       m_links(FindLinks()),
       m_deliveryTimer(network->GetLane(), m_back.GetNic().context, [this](Ticks now) {
           Deliver(now);
@@ -75,11 +76,7 @@ FluidConnection::DoSend(uint64_t bytes, Callback onDelivered, Callback onAcknowl
         m_forward.Choose(++m_flowlets);
         Reroute();
     }
-    if (m_messages.full())
-    {
-        m_messages.set_capacity(2 * m_messages.size() + 1);
-    }
-    m_messages.push_back({bytes, std::move(onDelivered), std::move(onAcknowledged), NEVER});
+    m_messages.Push({bytes, std::move(onDelivered), std::move(onAcknowledged), NEVER});
     if (wasIdle)
     {
         Load(BeginMessage());
@@ -191,7 +188,7 @@ FluidConnection::ScheduleAcknowledgement(Callback onAcknowledged, Ticks now)
 {
     const double bitTicks = 8 * TicksPerSecond() * (m_config.overhead + ACK_HEADER_BYTES);
     Ticks arrival = now;
-    for (const LinkId id : m_back.GetPath())
+    for (const LinkId id : m_returnPath)
     {
         const LinkSpec& link = m_network->GetFabric().GetTopologyNow().GetLinks()[id];
         arrival += link.delay.GetTimeStep() + RoundToTicks(bitTicks / link.rate);
@@ -229,7 +226,7 @@ FluidConnection::DoClose()
     m_deliveryTimer.Cancel();
     m_underWay = 0;
     // The callbacks go last, since they may hold what holds this connection.
-    boost::circular_buffer<Message>().swap(m_messages);
+    CompactQueue<Message>().swap(m_messages);
 }
 
 void
@@ -256,6 +253,7 @@ FluidConnection::Reroute()
     m_network->Stop(*this);
     m_forward.Update();
     m_back.Update();
+    m_returnPath = m_back.GetPath();
     m_links = FindLinks();
     SetLinks(m_links);
     m_shape.latency.reset();
@@ -303,7 +301,7 @@ FluidConnection::AddTo(FluidTotals& totals) const
         totals.linkBytes[link] +=
             share * static_cast<double>(payload + packets * m_config.overhead);
     }
-    for (const LinkId link : m_back.GetPath())
+    for (const LinkId link : m_returnPath)
     {
         totals.linkBytes[link] +=
             static_cast<double>(acks) * (m_config.overhead + ACK_HEADER_BYTES);
@@ -313,7 +311,7 @@ FluidConnection::AddTo(FluidTotals& totals) const
 const Path&
 FluidConnection::GetReturnPath() const
 {
-    return m_back.GetPath();
+    return m_returnPath;
 }
 
 const ConnectionSpec&

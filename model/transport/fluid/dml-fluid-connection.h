@@ -5,10 +5,9 @@
 
 #include "dml-fluid-network.h"
 
+#include "ns3/dml-compact-queue.h"
 #include "ns3/dml-pair-route.h"
 #include "ns3/dml-transport.h"
-
-#include <boost/circular_buffer.hpp>
 
 namespace ns3::dml::detail
 {
@@ -104,7 +103,7 @@ class FluidConnection final : public Connection, private FluidFlow
     const NetworkConfig& m_config;
     FluidTotals& m_past;
     /// Those that have not arrived. The first m_underWay of them have left.
-    boost::circular_buffer<Message> m_messages;
+    CompactQueue<Message> m_messages;
     size_t m_underWay = 0;
     Shape m_shape;
     Tally m_sent;
@@ -116,6 +115,7 @@ class FluidConnection final : public Connection, private FluidFlow
     Ticks m_lastAcknowledgement = 0;
     PairRoute m_forward;
     PairRoute m_back;
+    Path m_returnPath;
     LinkShares m_links;
     Timer m_deliveryTimer;
 };

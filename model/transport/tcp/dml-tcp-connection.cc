@@ -51,6 +51,11 @@ TcpConnection::Open(TypeId algorithm, const TcpSettings& settings)
     m_sender->SetDscp(GetDscp(spec.trafficClass));
     SetCallbacks();
     network.NoteOpen(spec, m_ports);
+    if (PacketFlow* queue = network.FindNicQueue(spec, m_ports);
+        queue != nullptr && settings.smallQueue > 0)
+    {
+        m_sender->UseSmallQueue(*queue, settings.smallQueue);
+    }
     m_receiver->Listen();
     // In an event, since queue discs cannot take packets until their node has been initialised.
     Simulator::ScheduleWithContext(m_sender->GetNode()->GetId(),
@@ -77,8 +82,7 @@ TcpConnection::SetCallbacks()
     m_sender->SetCloseCallbacks(onFailure, onFailure);
     m_sender->SetSendCallback(MakeCallback(&TcpConnection::OnRoom, this));
     m_sender->TraceConnectWithoutContext("Tx", MakeCallback(&TcpConnection::OnSegment, this));
-    m_sender->TraceConnectWithoutContext("CongestionWindow",
-                                         MakeCallback(&TcpConnection::OnWindow, this));
+    m_sender->windowTrace.ConnectWithoutContext(MakeCallback(&TcpConnection::OnWindow, this));
     m_sender->TraceConnectWithoutContext("PacingRate",
                                          MakeCallback(&TcpConnection::OnPacingRate, this));
     m_receiver->SetRecvCallback(MakeCallback(&TcpConnection::OnData, this));
@@ -158,7 +162,7 @@ TcpConnection::OnSegment(Ptr<const Packet> payload,
 }
 
 void
-TcpConnection::OnWindow(uint32_t, uint32_t bytes)
+TcpConnection::OnWindow(uint32_t bytes)
 {
     (*m_commons->windowTrace)(GetSpec(), bytes);
 }
@@ -179,10 +183,8 @@ TcpConnection::DoSetClass(uint32_t trafficClass)
 void
 TcpConnection::DoSetRateLimit(double bitsPerSecond)
 {
-    if (std::isfinite(bitsPerSecond))
-    {
-        throw Error("the tcp transport has no rate limit; rdma has");
-    }
+    const double wireBits = 8.0 * (m_route.framing.payload + m_route.framing.overhead);
+    m_sender->Pace(wireBits / bitsPerSecond * TicksPerSecond());
 }
 
 void

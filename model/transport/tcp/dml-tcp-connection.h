@@ -58,7 +58,7 @@ class TcpConnection final : public Connection
     void OnData(Ptr<Socket>);
     void OnFailure(Ptr<Socket>);
     void OnSegment(Ptr<const Packet> payload, const TcpHeader& header, Ptr<const TcpSocketBase>);
-    void OnWindow(uint32_t, uint32_t bytes);
+    void OnWindow(uint32_t bytes);
     void OnPacingRate(DataRate, DataRate rate);
     /// @}
 

@@ -113,6 +113,12 @@ TcpFabricNetwork::NoteOpen(const ConnectionSpec& spec, TcpPorts ports)
     }
 }
 
+PacketFlow*
+TcpFabricNetwork::FindNicQueue(const ConnectionSpec& spec, TcpPorts ports)
+{
+    return &m_packets.GetFlow(GetDataFlow(spec, ports));
+}
+
 void
 TcpFabricNetwork::NoteClass(const ConnectionSpec& spec, TcpPorts ports)
 {

@@ -28,6 +28,7 @@ class TcpFabricNetwork final : public TcpNetwork
     Path GetIdealPath(const ConnectionSpec& spec, const TcpRoute& route) override;
     bool IsCut(const ConnectionSpec& spec) override;
     void NoteOpen(const ConnectionSpec& spec, TcpPorts ports) override;
+    PacketFlow* FindNicQueue(const ConnectionSpec& spec, TcpPorts ports) override;
     void NoteClass(const ConnectionSpec& spec, TcpPorts ports) override;
     void NoteClose(const ConnectionSpec& spec, TcpPorts ports) override;
 

@@ -10,6 +10,8 @@
 namespace ns3::dml::detail
 {
 
+class PacketFlow;
+
 struct TcpRoute
 {
     Ipv4Address destination;
@@ -60,6 +62,12 @@ class TcpNetwork
 
     virtual void NoteOpen(const ConnectionSpec& /*spec*/, TcpPorts /*ports*/)
     {
+    }
+
+    /// Where an open connection's data waits for its NIC.
+    virtual PacketFlow* FindNicQueue(const ConnectionSpec& /*spec*/, TcpPorts /*ports*/)
+    {
+        return nullptr;
     }
 
     virtual void NoteClass(const ConnectionSpec& /*spec*/, TcpPorts /*ports*/)

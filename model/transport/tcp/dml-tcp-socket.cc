@@ -16,6 +16,8 @@
 #include "ns3/tcp-tx-buffer.h"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 namespace ns3::dml::detail
 {
@@ -64,6 +66,9 @@ DataCentreSocket::Configure(const TcpSettings& settings)
     SetAttribute("Timestamp", BooleanValue(false));
     m_tcb->m_maxPacingRate = DataRate(static_cast<uint64_t>(settings.lineRate));
     m_tcb->m_pacingRate = m_tcb->m_maxPacingRate;
+    m_restartsAfterIdle = settings.restartsAfterIdle;
+    m_tcb->m_cWnd.ConnectWithoutContext(MakeCallback(&DataCentreSocket::ReportWindow, this));
+    m_txTrace.ConnectWithoutContext(MakeCallback(&DataCentreSocket::NoteSent, this));
     m_txTrace.ConnectWithoutContext(MakeCallback(&DataCentreSocket::WriteDscp, this));
     m_rxTrace.ConnectWithoutContext(MakeCallback(&DataCentreSocket::PreventOverflow, this));
 }
@@ -82,6 +87,120 @@ void
 DataCentreSocket::SetDscp(uint8_t dscp)
 {
     m_dscp = dscp;
+}
+
+void
+DataCentreSocket::UseSmallQueue(PacketFlow& flow, uint32_t segments)
+{
+    m_nicQueue = &flow;
+    flow.LimitBacklog(segments, [this] {
+        // In an event of its own, since the NIC is in the middle of a turn.
+        if (m_sendPendingDataEvent.IsExpired() && AvailableWindow() > 0)
+        {
+            m_sendPendingDataEvent =
+                ScheduleAction(Time(0), [this] { SendPendingData(m_connected); });
+        }
+    });
+}
+
+void
+DataCentreSocket::Pace(double gapTicks)
+{
+    const double now = Simulator::Now().GetDouble();
+    if (m_paceEnd > now)
+    {
+        m_paceEnd = now + (m_paceEnd - now) * gapTicks / m_paceGap;
+        AwaitPace();
+    }
+    m_paceGap = gapTicks;
+}
+
+void
+DataCentreSocket::AwaitPace()
+{
+    m_paceEvent.Cancel();
+    const auto delay = static_cast<uint64_t>(std::ceil(m_paceEnd - Simulator::Now().GetDouble()));
+    m_paceEvent = ScheduleAction(TimeStep(delay), [this] { SendPendingData(m_connected); });
+}
+
+uint32_t
+DataCentreSocket::AvailableWindow() const
+{
+    const bool isHeld = (m_nicQueue != nullptr && m_nicQueue->IsFull()) ||
+                        (m_paceGap > 0 && m_paceEnd > Simulator::Now().GetDouble());
+    return isHeld ? 0 : TcpSocketBase::AvailableWindow();
+}
+
+int
+DataCentreSocket::Send(Ptr<Packet> data, uint32_t flags)
+{
+    // As in Linux, an algorithm with its own rate control has its own rule.
+    if (m_restartsAfterIdle && m_txBuffer->Size() == 0 && !m_congestionControl->HasCongControl())
+    {
+        RestartIfIdle();
+    }
+    return TcpSocketBase::Send(data, flags);
+}
+
+void
+DataCentreSocket::RestartIfIdle()
+{
+    Time idle = Simulator::Now() - m_lastSent;
+    uint32_t window = m_tcb->m_cWnd;
+    const uint32_t least = GetInitialCwnd() * m_tcb->m_segmentSize;
+    if (idle <= m_rto.Get() || window <= least)
+    {
+        return;
+    }
+    m_congestionControl->CwndEvent(m_tcb, TcpSocketState::CA_EVENT_CWND_RESTART);
+    if (m_tcb->m_congState != TcpSocketState::CA_CWR)
+    {
+        m_tcb->m_ssThresh = std::max(m_tcb->m_ssThresh.Get(), window / 4 * 3);
+    }
+    for (; idle > m_rto.Get() && window > least; idle -= m_rto.Get())
+    {
+        window /= 2;
+    }
+    m_tcb->m_cWnd = std::max(window, least);
+}
+
+void
+DataCentreSocket::NoteSent(Ptr<const Packet> payload,
+                           const TcpHeader& header,
+                           Ptr<const TcpSocketBase>)
+{
+    if (payload->GetSize() == 0)
+    {
+        return;
+    }
+    m_lastSent = Simulator::Now();
+    if (m_paceGap > 0)
+    {
+        // The tick that an event is rounded up by is made good.
+        m_paceEnd = std::max(m_paceEnd, m_lastSent.GetDouble() - 1) +
+                    m_paceGap * payload->GetSize() / m_tcb->m_segmentSize;
+        m_paceEnd = std::max(m_paceEnd, m_lastSent.GetDouble());
+        AwaitPace();
+    }
+    const uint32_t inFlight = m_txBuffer->BytesInFlight();
+    const bool isFull = inFlight + m_tcb->m_segmentSize > m_tcb->m_cWnd;
+    const bool isOver = GetSequenceGap(m_use.end, m_txBuffer->HeadSequence()) >= 0;
+    if (isOver || isFull || (!m_use.isFull && inFlight > m_use.mostInFlight))
+    {
+        m_use = {isFull,
+                 inFlight,
+                 std::max(header.GetSequenceNumber() + static_cast<int32_t>(payload->GetSize()),
+                          m_tcb->m_highTxMark.Get())};
+    }
+}
+
+void
+DataCentreSocket::ReportWindow(uint32_t /*before*/, uint32_t bytes)
+{
+    if (!m_windowCap && std::exchange(m_reportedWindow, bytes) != bytes)
+    {
+        windowTrace(bytes);
+    }
 }
 
 void
@@ -117,7 +236,16 @@ DataCentreSocket::PreventOverflow(Ptr<const Packet>, const TcpHeader&, Ptr<const
 void
 DataCentreSocket::ReceivedAck(Ptr<Packet> packet, const TcpHeader& header)
 {
+    // Slow start may run ahead of what is used, up to twice as much.
+    const uint32_t window = m_tcb->m_cWnd;
+    const bool isUsed =
+        m_use.isFull || (window < m_tcb->m_ssThresh && window < 2 * m_use.mostInFlight);
+    const bool isCapped =
+        m_nicQueue != nullptr && !isUsed && m_tcb->m_congState == TcpSocketState::CA_OPEN;
+    m_windowCap = isCapped ? window : UINT32_MAX;
     TcpSocketBase::ReceivedAck(packet, header);
+    m_windowCap.reset();
+    ReportWindow(window, m_tcb->m_cWnd);
     // While it cuts, the socket sends as much as was just acknowledged. After a message's short
     // last segment that is less than a whole one, and no further ACK would come to raise it.
     if (m_tcb->m_cWnd < m_tcb->m_segmentSize)
@@ -125,6 +253,14 @@ DataCentreSocket::ReceivedAck(Ptr<Packet> packet, const TcpHeader& header)
         m_tcb->m_cWnd = m_tcb->m_segmentSize;
         SendPendingData(m_connected);
     }
+}
+
+void
+DataCentreSocket::NewAck(const SequenceNumber32& ack, bool resetsTimeout)
+{
+    // The algorithm has just had its say, and nothing has been sent yet.
+    m_tcb->m_cWnd = std::min(m_tcb->m_cWnd.Get(), m_windowCap.value_or(UINT32_MAX));
+    TcpSocketBase::NewAck(ack, resetsTimeout);
 }
 
 Ptr<TcpSocketBase>
@@ -149,7 +285,12 @@ DataCentreSocket::CompleteFork(Ptr<Packet> packet,
 void
 DataCentreSocket::Abort()
 {
+    if (m_nicQueue != nullptr)
+    {
+        std::exchange(m_nicQueue, nullptr)->LimitBacklog(0, nullptr);
+    }
     m_state = CLOSED;
+    m_paceEvent.Cancel();
     CancelAllTimers();
     DeallocateEndPoint();
 }

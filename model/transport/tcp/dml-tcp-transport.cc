@@ -51,6 +51,18 @@ TcpTransport::GetTypeId()
                           UintegerValue(0),
                           MakeUintegerAccessor(&TcpTransport::m_bufferBytes),
                           MakeUintegerChecker<uint32_t>(0, MOST_TCP_BUFFER))
+            .AddAttribute("SmallQueue",
+                          "On the fabric, the most segments of a connection that wait at its NIC. "
+                          "With 0 the whole window may wait there, and is marked as in a switch.",
+                          UintegerValue(4),
+                          MakeUintegerAccessor(&TcpTransport::m_smallQueue),
+                          MakeUintegerChecker<uint32_t>(0, 4096))
+            .AddAttribute("SlowStartAfterIdle",
+                          "Whether the window halves for each retransmission timeout of idleness, "
+                          "down to the initial one, as under Linux's tcp_slow_start_after_idle.",
+                          BooleanValue(true),
+                          MakeBooleanAccessor(&TcpTransport::m_restartsAfterIdle),
+                          MakeBooleanChecker())
             .AddAttribute("UseEcn",
                           "Whether algorithms that react to loss, such as Reno and CUBIC, react to "
                           "marks in the same way. DCTCP always uses ECN.",
@@ -115,6 +127,8 @@ TcpTransport::ChooseSettings(const detail::TcpRoute& route) const
     settings.leastTimeout = std::max(m_leastTimeout, path.baseRtt * 4);
     settings.lineRate = path.lineRate;
     settings.useEcn = m_useEcn;
+    settings.restartsAfterIdle = m_restartsAfterIdle;
+    settings.smallQueue = m_smallQueue;
     return settings;
 }
 

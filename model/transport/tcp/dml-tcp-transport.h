@@ -55,7 +55,9 @@ class TcpTransport : public Transport
     uint32_t m_retryLimit = 0;
     uint32_t m_initialSegments = 0;
     uint32_t m_bufferBytes = 0;
+    uint32_t m_smallQueue = 0;
     bool m_useEcn = false;
+    bool m_restartsAfterIdle = false;
 };
 
 } // namespace ns3::dml

@@ -25,12 +25,16 @@ _COLUMNS = {
     "flows": ("kind", "bytes start_s", "fct_s slowdown ideal_fct_s"),
     "iterations": ("job", "count start_s duration_s compute_s skipped", ""),
     "decisions": ("job decision hosts server_hosts", "time_s", ""),
-    "links": ("from to", "rate_bps bytes peak_queue_bytes ecn_marks pfc_pauses drops", ""),
+    "links": (
+        "from to",
+        "rate_bps bytes peak_queue_bytes ecn_marks pfc_pauses drops",
+        "mean_rate_bps",
+    ),
     "congestion": ("", "start_s end_s peak_queue_bytes ecn_marks pfc_pauses drops", ""),
     "queue": ("from to", "time_s link priority bytes peak_bytes", ""),
 }
-# Version 0.1.0 did not write it.
-_LATER_COLUMN = "ideal_fct_s"
+# Version 0.1.0 did not write them.
+_LATER_COLUMNS = {"ideal_fct_s", "mean_rate_bps"}
 
 
 def damaged(path: Path, cause: str) -> Error:
@@ -53,7 +57,7 @@ def read_chunks(directory: Path, stem: str) -> Iterator[pd.DataFrame]:
             usecols=[
                 name
                 for name in types
-                if name != _LATER_COLUMN or name in pd.read_csv(path, nrows=0)
+                if name not in _LATER_COLUMNS or name in pd.read_csv(path, nrows=0)
             ],
             dtype=types,
             keep_default_na=False,
@@ -61,8 +65,8 @@ def read_chunks(directory: Path, stem: str) -> Iterator[pd.DataFrame]:
             chunksize=_CHUNK_ROWS,
         ) as reader:
             for chunk in reader:
-                if _LATER_COLUMN in types and _LATER_COLUMN not in chunk:
-                    chunk[_LATER_COLUMN] = np.nan
+                for name in _LATER_COLUMNS.intersection(types).difference(chunk.columns):
+                    chunk[name] = np.nan
                 for name in required + optional:
                     values = chunk[name].dropna() if name in optional else chunk[name]
                     if not (np.isfinite(values) & (values >= 0)).all():

@@ -74,7 +74,7 @@ class Run:
     def links(self) -> pd.DataFrame:
         """With `utilization` from `begin` to `end`, so that an idle lead-in does not dilute it."""
         links = read_whole(self.directory, "links")
-        capacity = links["rate_bps"] / 8 * (self.end - self.begin)
+        capacity = links["mean_rate_bps"].fillna(links["rate_bps"]) / 8 * (self.end - self.begin)
         links["utilization"] = (links["bytes"] / capacity).fillna(0).clip(upper=1)
         if sorted(links["from"]) != sorted(links["to"]):
             raise damaged(self.path("links"), "a link has only one direction")
