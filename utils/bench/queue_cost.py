@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""How the CPU time of an overloaded queue, or of a fluid incast, grows with ten times the work.
+"""How the CPU time of an overloaded queue grows with ten times the jobs.
 
 Usage: ./dml python utils/bench/queue_cost.py [JOBS [ROUNDS]], after a first ./dml run
 """
@@ -31,13 +31,6 @@ def compare(name: str, overrides: list[str], jobs: int, rounds: int) -> None:
     print(f"{name:30}{jobs:8}{few:8.2f}{many:12.2f}{many / few:8.1f}", flush=True)
 
 
-def measure_incast(count: int) -> float:
-    """Flows of different sizes, so that each ends at its own time."""
-    flows = [{"src": 1 + i % 64, "dst": 0, "size": 1_000_000 + 1000 * i} for i in range(count)]
-    keys = {"topology": {"kind": "star", "hosts": 65}, "network": {"transport": "fluid"}}
-    return float(Scenario({**keys, "flows": flows}).run().summary["cpu_s"])
-
-
 def choose_rrh(utility: str) -> list[str]:
     value = f"{{kind: {utility}, value: 1, target: 100s, scale: 20s}}"
     kinds = [f"arrivals.mix.{kind}.utility={value}" for kind in range(KINDS_OF_JOB)]
@@ -63,8 +56,6 @@ def main() -> None:
     print(f"{'scheduler':30}{'jobs':>8}{'CPU s':>8}{'10 x jobs':>12}{'ratio':>8}")
     for name, overrides in cases.items():
         compare(name, overrides, jobs, rounds)
-    few, many = measure_incast(10 * jobs), measure_incast(100 * jobs)
-    print(f"{'fluid incast, flows':30}{10 * jobs:8}{few:8.2f}{many:12.2f}{many / few:8.1f}")
 
 
 if __name__ == "__main__":
