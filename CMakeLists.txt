@@ -49,8 +49,8 @@ target_compile_options(${dml_compiled} PRIVATE -ffp-contract=off)
 # Its own copies of inline functions, which a user's program may have compiled otherwise.
 target_link_options(${libdml} PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-Bsymbolic-functions>)
 dml_compile_in_units(
-  ${dml_compiled} "^model/(base|congestion|fabric|routing|topology|transport)/" ^model/policy/ ^model/
-  ^helper/input/
+  ${dml_compiled} "^model/(base|topology|fabric|host|transport|algorithms/(congestion|routing))/"
+  "^model/(algorithms|papers)/" ^model/ ^helper/input/
 )
 
 if(NOT SKBUILD)

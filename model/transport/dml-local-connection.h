@@ -5,17 +5,10 @@
 
 #include "dml-connection.h"
 
-#include "ns3/dml-busy-until.h"
+#include "ns3/dml-internal-port.h"
 
 namespace ns3::dml::detail
 {
-
-/// A task's link to the others on its host, which all its transfers share in turn.
-struct InternalPort : SimpleRefCount<InternalPort>
-{
-    BusyUntil sending;
-    BusyUntil receiving;
-};
 
 /// Between two tasks on one host, with no packets or classes. A message has arrived once both ports
 /// have had the time for it.

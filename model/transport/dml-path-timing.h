@@ -3,8 +3,7 @@
 #ifndef DML_PATH_TIMING_H
 #define DML_PATH_TIMING_H
 
-#include "dml-congestion-control.h"
-
+#include "ns3/dml-congestion-control.h"
 #include "ns3/dml-network-config.h"
 #include "ns3/dml-router.h"
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""Includes point down the table of layers in CONTRIBUTING.md, and the builds know every file."""
+"""Includes point up the table of layers in CONTRIBUTING.md, and the builds know every file."""
 
 import re
 import runpy
@@ -7,7 +7,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 MODEL_LAYERS = re.findall(r"^\| `([a-z]+)/` \|", (ROOT / "CONTRIBUTING.md").read_text(), re.M)
-LAYERS = ["helper", *MODEL_LAYERS]
+LAYERS = [*MODEL_LAYERS, "helper"]
 
 
 def list_sources(root):
@@ -19,7 +19,7 @@ def list_sources(root):
     ]
 
 
-def find_upward_includes(root):
+def find_includes_of_later_layers(root):
     def get_layer(path):
         parts = path.relative_to(root).parts
         return LAYERS.index(parts[1] if parts[0] == "model" else parts[0])
@@ -30,7 +30,7 @@ def find_upward_includes(root):
         f"{path.name} includes {name}"
         for path in sources
         for name in re.findall(r'#\s*include\s*["<](?:.*/)?(dml-[\w-]+\.h)[">]', path.read_text())
-        if get_layer(by_name[name]) < get_layer(path)
+        if get_layer(by_name[name]) > get_layer(path)
     ]
 
 
@@ -38,19 +38,19 @@ def test_the_table_names_every_folder():
     assert sorted(MODEL_LAYERS) == sorted(path.name for path in (ROOT / "model").glob("*/"))
 
 
-def test_no_include_points_upward():
-    assert find_upward_includes(ROOT) == []
+def test_no_folder_includes_a_later_one():
+    assert find_includes_of_later_layers(ROOT) == []
 
 
-def test_an_upward_include_would_be_found(tmp_path):
+def test_such_an_include_would_be_found(tmp_path):
     for name, text in {
         "model/base/dml-low.h": '#include "ns3/dml-high.h"',
-        "model/policy/queue/dml-high.h": '#include "ns3/dml-low.h"\n#include <ns3/dml-top.h>',
+        "model/algorithms/queue/dml-high.h": '#include "ns3/dml-low.h"\n#include <ns3/dml-top.h>',
         "helper/dml-top.h": '#include "ns3/dml-high.h"',
     }.items():
         (tmp_path / name).parent.mkdir(parents=True)
         (tmp_path / name).write_text(text)
-    assert find_upward_includes(tmp_path) == [
+    assert find_includes_of_later_layers(tmp_path) == [
         "dml-low.h includes dml-high.h",
         "dml-high.h includes dml-top.h",
     ]

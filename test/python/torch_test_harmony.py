@@ -18,7 +18,7 @@ from ns3dml.native import core
 from ns3dml.placement.state import WORKERS, Clusters, Features
 
 ROOT = Path(__file__).parents[2]
-SHIPPED = ROOT / "model/policy/harmony/dml-harmony-policy.txt"
+SHIPPED = ROOT / "model/papers/harmony/dml-harmony-policy.txt"
 SIX = Scenario.load(ROOT / "examples/harmony/six.yaml").with_settings(
     {"network.transport": "fluid", "arrivals.count": 15}
 )

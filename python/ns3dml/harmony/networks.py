@@ -83,7 +83,7 @@ def find_links(batch: Batch) -> Tensor:
 
 
 class Actor(nn.Module):
-    """model/policy/harmony/dml-harmony-network.cc is its twin, with the layers in this order."""
+    """model/papers/harmony/dml-harmony-network.cc is its twin, with the layers in this order."""
 
     def __init__(self, width: int = WIDTH, heads: int = HEADS) -> None:
         super().__init__()

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Which tasks are where, and the features that an agent sees of that.
 
-model/policy/harmony/dml-harmony-state.cc makes the same features, and a change to either needs a
+model/papers/harmony/dml-harmony-state.cc makes the same features, and a change to either needs a
 new version of Harmony's policy file.
 """
 

@@ -5,13 +5,14 @@
 
 #include "dml-congestion-control.h"
 #include "dml-control-timers.h"
-#include "dml-message-queue.h"
 #include "dml-pacer.h"
-#include "dml-pair-route.h"
 #include "dml-rdma-receiver.h"
 #include "dml-retransmit-timer.h"
 #include "dml-scoreboard.h"
-#include "dml-transport.h"
+
+#include "ns3/dml-message-queue.h"
+#include "ns3/dml-pair-route.h"
+#include "ns3/dml-transport.h"
 
 #include <memory>
 

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "dml-interference.h"
-
 #include "ns3/data-rate.h"
+#include "ns3/dml-interference.h"
 #include "ns3/double.h"
 
 #include <algorithm>

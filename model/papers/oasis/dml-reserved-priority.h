@@ -3,7 +3,7 @@
 #ifndef DML_RESERVED_PRIORITY_H
 #define DML_RESERVED_PRIORITY_H
 
-#include "dml-no-priority.h"
+#include "ns3/dml-no-priority.h"
 
 namespace ns3::dml
 {

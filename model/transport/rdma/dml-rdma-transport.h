@@ -3,7 +3,7 @@
 #ifndef DML_RDMA_TRANSPORT_H
 #define DML_RDMA_TRANSPORT_H
 
-#include "dml-transport.h"
+#include "ns3/dml-transport.h"
 
 namespace ns3::dml
 {

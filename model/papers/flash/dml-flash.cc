@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "dml-adaptive-compressor.h"
-
+#include "ns3/dml-adaptive-compressor.h"
 #include "ns3/double.h"
 #include "ns3/uinteger.h"
 

@@ -2,9 +2,8 @@
 
 #include "dml-oasis-arrivals.h"
 
-#include "dml-poisson-arrivals.h"
-
 #include "ns3/dml-error.h"
+#include "ns3/dml-poisson-arrivals.h"
 #include "ns3/dml-random.h"
 
 #include <algorithm>

@@ -3,13 +3,14 @@
 #ifndef DML_SIMULATION_H
 #define DML_SIMULATION_H
 
+#include "dml-progress.h"
+
 #include "ns3/dml-error.h"
 #include "ns3/dml-flow-size-file.h"
 #include "ns3/dml-named-scheduler.h"
 #include "ns3/dml-network-config.h"
 #include "ns3/dml-oasis-arrivals.h"
 #include "ns3/dml-poisson-arrivals.h"
-#include "ns3/dml-progress.h"
 #include "ns3/dml-recording.h"
 #include "ns3/dml-results.h"
 #include "ns3/dml-topology-builders.h"

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "dml-compressor.h"
-
+#include "ns3/dml-compressor.h"
 #include "ns3/uinteger.h"
 
 namespace ns3::dml

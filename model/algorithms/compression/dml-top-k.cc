@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "dml-compressor.h"
-
 #include "ns3/boolean.h"
+#include "ns3/dml-compressor.h"
 #include "ns3/double.h"
 #include "ns3/uinteger.h"
 

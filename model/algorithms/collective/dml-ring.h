@@ -3,7 +3,7 @@
 #ifndef DML_RING_H
 #define DML_RING_H
 
-#include "dml-collective.h"
+#include "ns3/dml-collective.h"
 
 namespace ns3::dml::detail
 {

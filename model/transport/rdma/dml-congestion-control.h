@@ -3,8 +3,7 @@
 #ifndef DML_CONGESTION_CONTROL_H
 #define DML_CONGESTION_CONTROL_H
 
-#include "dml-connection.h"
-
+#include "ns3/dml-connection.h"
 #include "ns3/dml-registry.h"
 #include "ns3/dml-switch-hook.h"
 #include "ns3/nstime.h"

@@ -3,11 +3,10 @@
 #ifndef DML_EXCHANGE_H
 #define DML_EXCHANGE_H
 
+#include "dml-collective.h"
 #include "dml-compressor.h"
 #include "dml-gradient-buckets.h"
 #include "dml-iteration-graph.h"
-
-#include "ns3/dml-collective.h"
 
 #include <memory>
 

@@ -3,7 +3,7 @@
 #ifndef DML_PIPELINED_COLLECTIVE_H
 #define DML_PIPELINED_COLLECTIVE_H
 
-#include "dml-collective.h"
+#include "ns3/dml-collective.h"
 
 namespace ns3::dml::detail
 {

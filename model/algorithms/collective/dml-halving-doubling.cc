@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "dml-collective.h"
+#include "ns3/dml-collective.h"
 
 #include <cmath>
 

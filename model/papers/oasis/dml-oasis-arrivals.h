@@ -3,7 +3,7 @@
 #ifndef DML_OASIS_ARRIVALS_H
 #define DML_OASIS_ARRIVALS_H
 
-#include "dml-job.h"
+#include "ns3/dml-job.h"
 
 namespace ns3::dml
 {

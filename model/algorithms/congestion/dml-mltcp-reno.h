@@ -3,8 +3,7 @@
 #ifndef DML_MLTCP_RENO_H
 #define DML_MLTCP_RENO_H
 
-#include "dml-flow-context-reader.h"
-
+#include "ns3/dml-flow-context-reader.h"
 #include "ns3/tcp-linux-reno.h"
 
 namespace ns3::dml

@@ -2,10 +2,9 @@
 
 #include "dml-queue-pair.h"
 
-#include "dml-path-timing.h"
-
 #include "ns3/dml-error.h"
 #include "ns3/dml-forwarding.h"
+#include "ns3/dml-path-timing.h"
 #include "ns3/dml-switch-port.h"
 
 #include <cstring>
