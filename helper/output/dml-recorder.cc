@@ -169,7 +169,7 @@ Recorder::Collect(const Transport& transport, const Work& work)
                                  topology.GetName(link.from),
                                  topology.GetName(link.to),
                                  link.rate});
-        results.links.back().bytes += m_cluster->GetSkippedBytes(id);
+        results.links.back().bytes += m_cluster->GetWatcher().GetCreditedBytes(id);
         if (const Ptr<Fabric> fabric = transport.GetFabric())
         {
             results.links.back().meanRate = fabric->GetMeanRate(id, Time(0), Simulator::Now());

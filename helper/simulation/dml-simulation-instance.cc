@@ -127,7 +127,7 @@ SimulationInstance::SimulationInstance(SimulationPlan& plan)
 void
 SimulationInstance::EnableFastForward() const
 {
-    work.cluster->EnableFastForward(m_plan.fastForward.value_or(FastForwardConfig()));
+    dml::EnableFastForward(work.cluster, m_plan.fastForward.value_or(FastForwardConfig()));
     for (const LinkFault& fault : m_plan.faults)
     {
         work.cluster->ExpectTraffic(fault.time, fault.time);
@@ -318,7 +318,7 @@ SimulationInstance::Collect()
     {
         m_outcome = m_hasStarted ? Judge() : Outcome::Stopped;
     }
-    work.cluster->CloseSkips();
+    work.cluster->GetWatcher().OnEnd();
     Results& results = m_results.emplace(Gather());
     ExplainOutcome(results);
     if (m_hasStarted && results.outcome != Outcome::Interrupted)
@@ -351,7 +351,7 @@ SimulationInstance::Salvage(const std::string& cause)
     CountCpuTime();
     if (!m_results)
     {
-        work.cluster->CloseSkips();
+        work.cluster->GetWatcher().OnEnd();
     }
     Results results = TakeResults();
     results.outcome = Outcome::Failed;

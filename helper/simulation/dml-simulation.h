@@ -6,6 +6,7 @@
 #include "dml-progress.h"
 
 #include "ns3/dml-error.h"
+#include "ns3/dml-fast-forward.h"
 #include "ns3/dml-flow-size-file.h"
 #include "ns3/dml-named-scheduler.h"
 #include "ns3/dml-network-config.h"

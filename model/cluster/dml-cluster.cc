@@ -2,12 +2,11 @@
 
 #include "dml-cluster.h"
 
-#include "dml-flow-steering.h"
+#include "dml-first-fit.h"
 #include "dml-job-check.h"
 #include "dml-job-size.h"
 
 #include "ns3/dml-error.h"
-#include "ns3/dml-fast-forward.h"
 #include "ns3/dml-text.h"
 #include "ns3/dml-training-engine.h"
 #include "ns3/simulator.h"
@@ -19,6 +18,7 @@ namespace ns3::dml
 {
 
 using detail::Concat;
+using detail::JobEntry;
 
 NS_OBJECT_ENSURE_REGISTERED(Cluster);
 
@@ -56,16 +56,15 @@ Cluster::Cluster(const Ptr<Transport>& transport, Policies policies)
     : m_transport(transport),
       m_policies(std::move(policies)),
       m_ledger(transport->GetTopology()),
-      m_builtReach(transport->GetTopology())
+      m_builtReach(transport->GetTopology()),
+      m_runner(*this, m_jobs),
+      m_watcher(std::make_unique<detail::JobWatcher>())
 {
     if (!m_policies.queue || !m_policies.placement || !m_policies.priority)
     {
         throw Error("a cluster needs a queue, a placement and a priority policy");
     }
-    if (const auto flowPolicy = DynamicCast<FlowPolicy>(m_policies.priority))
-    {
-        m_steering = std::make_unique<detail::FlowSteering>(flowPolicy, *this);
-    }
+    m_planner.emplace(m_policies.priority, *this, m_jobs);
     m_ledger.FollowLinks(transport->GetTopologyNow());
     if (const Ptr<Fabric> fabric = transport->GetFabric())
     {
@@ -87,22 +86,12 @@ Cluster::~Cluster() = default;
 void
 Cluster::DoDispose()
 {
-    m_fastForward.reset();
-    m_steering.reset();
+    m_watcher = std::make_unique<detail::JobWatcher>();
+    m_planner.reset();
     m_hosts.clear();
     m_policies = {};
-    m_interference = nullptr;
+    m_contention.model = nullptr;
     Object::DoDispose();
-}
-
-Cluster::Life&
-Cluster::Entry::GetLife()
-{
-    if (!life)
-    {
-        life = std::make_unique<Life>();
-    }
-    return *life;
 }
 
 JobId
@@ -113,14 +102,14 @@ Cluster::Submit(const Job& job, Time arrival)
     detail::CheckArrival(job.GetSpec(), arrival);
     if (detail::IsAdaptive(job.GetSpec().options->compression))
     {
-        RequireUnsteered(job.GetSpec(), "compression");
+        m_planner->RequireUnsteered(job.GetSpec(), "compression");
     }
     const Time delay = detail::GetDelayUntil(arrival, "arrival");
     std::string name = m_names.Claim(job.GetSpec().name);
 
-    Entry& entry = m_jobs.emplace_back();
+    JobEntry& entry = m_jobs.entries.emplace_back();
     JobState& state = entry.state;
-    state.id = m_jobs.size() - 1;
+    state.id = m_jobs.entries.size() - 1;
     state.spec = job.GetSpec();
     state.spec.name = std::move(name);
     state.arrival = arrival;
@@ -139,16 +128,21 @@ Cluster::Submit(const Job& job, Time arrival)
     {
         const Time time = state.spec.options->changes[index].time;
         Plan(time);
-        Simulator::Schedule(time - Simulator::Now(), &Cluster::NoteChange, this, state.id, index);
+        Simulator::Schedule(time - Simulator::Now(),
+                            &detail::PolicyRunner::NoteChange,
+                            &m_runner,
+                            state.id,
+                            index);
     }
-    Announce(state);
+    m_watcher->OnSubmit(state);
     return state.id;
 }
 
 void
 Cluster::Attach(JobId id, std::shared_ptr<GradientSource> source)
 {
-    if (id >= m_jobs.size() || GetJob(id).start)
+    m_transport->RequireLive();
+    if (id >= m_jobs.entries.size() || GetJob(id).start)
     {
         throw Error(Concat("job ", id, " does not exist, or has started"));
     }
@@ -157,8 +151,8 @@ Cluster::Attach(JobId id, std::shared_ptr<GradientSource> source)
     {
         throw Error("real training needs parameter servers that each worker speaks to itself");
     }
-    RequireUnsteered(job, "");
-    m_jobs[id].GetLife().source = std::move(source);
+    m_planner->RequireUnsteered(job, "");
+    m_jobs.entries[id].GetLife().source = std::move(source);
 }
 
 void
@@ -170,7 +164,7 @@ Cluster::Plan(Time time)
 void
 Cluster::Arrive(JobId id)
 {
-    JobState& job = m_jobs[id].state;
+    JobState& job = m_jobs.entries[id].state;
     job.status = JobStatus::Waiting;
     m_arrivalTrace(job);
     if (const std::string obstacle =
@@ -180,58 +174,27 @@ Cluster::Arrive(JobId id)
         Reject(job, obstacle);
         return;
     }
-    Enqueue(job);
-    RequestScheduling();
+    m_jobs.Enqueue(job);
+    m_runner.Request();
 }
 
 void
-Cluster::SetStatus(JobState& job, JobStatus status)
-{
-    job.status = status;
-    m_changedJobs.push_back(job.id);
-}
-
-std::deque<JobId>::iterator
-Cluster::FindInQueue(JobId id)
-{
-    return std::lower_bound(m_waiting.begin(), m_waiting.end(), id, [this](JobId a, JobId b) {
-        return std::pair(GetJob(a).arrival, a) < std::pair(GetJob(b).arrival, b);
-    });
-}
-
-void
-Cluster::Enqueue(JobState& job)
-{
-    SetStatus(job, JobStatus::Waiting);
-    m_waiting.insert(FindInQueue(job.id), job.id);
-}
-
-void
-Cluster::Dequeue(JobId id)
-{
-    if (const auto place = FindInQueue(id); place != m_waiting.end() && *place == id)
-    {
-        m_waiting.erase(place);
-    }
-}
-
-void
-Cluster::Start(Entry& entry, Placement placement)
+Cluster::Start(JobEntry& entry, Placement placement)
 {
     JobState& job = entry.state;
-    Life& life = entry.GetLife();
+    JobEntry::Life& life = entry.GetLife();
     const JobSpec spec = ShareParameters(job, placement);
-    m_isConnectingJob = true;
+    m_watcher->OnConnect();
     life.training = CreateObject<Training>(m_transport, spec, placement, job.iterationsDone);
-    m_isConnectingJob = false;
+    m_watcher->OnStart(job);
     if (life.source)
     {
         life.training->GetEngine().VarySizes(life.source);
     }
-    NoteChangedHosts(placement);
-    if (m_steering && !job.spec.priority)
+    m_contention.NoteChange(placement);
+    if (!job.spec.priority)
     {
-        m_steering->Add(job.id, life.training);
+        m_planner->steering.Add(job.id, life.training);
     }
     life.training->TraceConnectWithoutContext(
         "Iteration",
@@ -239,9 +202,9 @@ Cluster::Start(Entry& entry, Placement placement)
     life.training->SetClass(job.trafficClass);
     life.wish = {};
 
-    m_running.push_back(job.id);
-    m_placed.push_back(job.id);
-    SetStatus(job, JobStatus::Running);
+    m_jobs.running.push_back(job.id);
+    m_jobs.placed.push_back(job.id);
+    m_jobs.SetStatus(job, JobStatus::Running);
     job.restarts += job.start ? 1 : 0;
     job.start = job.start.value_or(Simulator::Now());
     job.readyAt = Simulator::Now() + life.restartCost;
@@ -250,10 +213,6 @@ Cluster::Start(Entry& entry, Placement placement)
     job.linkBytes = life.training->GetLinkBytes();
     job.shortestIteration = Time(0);
     Plan(job.readyAt);
-    if (job.arrival < Simulator::Now())
-    {
-        job.inheritedError = std::max(job.inheritedError, m_departureError);
-    }
 }
 
 JobSpec
@@ -273,17 +232,10 @@ Cluster::ShareParameters(JobState& job, const Placement& placement)
 }
 
 void
-Cluster::Launch(const Entry& entry)
+Cluster::Launch(JobEntry& entry)
 {
     const Ptr<Training>& training = entry.life->training;
-    if (m_fastForward)
-    {
-        Simulator::Schedule(entry.state.readyAt - Simulator::Now(),
-                            &Cluster::Watch,
-                            this,
-                            entry.state.id,
-                            training);
-    }
+    m_watcher->OnLaunch(entry);
     for (uint32_t task = 0; task < training->GetTaskCount(); ++task)
     {
         m_hosts[training->GetHost(task)]->Launch(training,
@@ -293,23 +245,16 @@ Cluster::Launch(const Entry& entry)
 }
 
 void
-Cluster::Halt(Entry& entry)
+Cluster::Halt(JobEntry& entry)
 {
-    if (m_fastForward)
-    {
-        m_fastForward->Remove(entry.state.id);
-        m_departureError = std::max(m_departureError, entry.state.GetTimeError());
-    }
-    if (m_steering)
-    {
-        m_steering->Remove(entry.state.id);
-    }
+    m_watcher->OnHalt(entry.state);
+    m_planner->steering.Remove(entry.state.id);
     const Ptr<Training> training = std::exchange(entry.life->training, nullptr);
     training->Halt();
     entry.life->bytesSent += training->GetBytesSent();
     entry.state.linkBytes.clear();
-    NoteChangedHosts(entry.state.placement);
-    for (std::vector<JobId>* list : {&m_running, &m_placed})
+    m_contention.NoteChange(entry.state.placement);
+    for (std::vector<JobId>* list : {&m_jobs.running, &m_jobs.placed})
     {
         list->erase(std::remove(list->begin(), list->end(), entry.state.id), list->end());
     }
@@ -318,7 +263,7 @@ Cluster::Halt(Entry& entry)
 void
 Cluster::EndIteration(JobId id, const IterationRecord& record)
 {
-    JobState& job = m_jobs[id].state;
+    JobState& job = m_jobs.entries[id].state;
     detail::CreditIterations(job, 1, record.duration);
     job.lastIterationEnd = Simulator::Now();
     if (job.shortestIteration.IsZero() || record.duration < job.shortestIteration)
@@ -327,16 +272,16 @@ Cluster::EndIteration(JobId id, const IterationRecord& record)
     }
     m_iterationTrace(job, record);
     EndEpochs(id);
-    if (m_fastForward && job.status == JobStatus::Running)
+    if (job.status == JobStatus::Running)
     {
-        m_fastForward->NoteIteration(id, record);
+        m_watcher->OnIteration(id, record);
     }
 }
 
 void
 Cluster::EndEpochs(JobId id)
 {
-    Entry& entry = m_jobs[id];
+    JobEntry& entry = m_jobs.entries[id];
     JobState& job = entry.state;
 
     bool hasConverged = false;
@@ -350,14 +295,14 @@ Cluster::EndEpochs(JobId id)
             hasConverged = job.spec.options->convergence.IsReached(job.losses);
         }
         m_epochTrace(job);
-        RequestScheduling();
+        m_runner.Request();
     }
     if (hasConverged || job.batchesDone == job.batches)
     {
         Halt(entry);
         m_ledger.Return(job.spec, job.placement);
         job.finish = Simulator::Now();
-        RequestScheduling();
+        m_runner.Request();
         Leave(job, JobStatus::Finished);
     }
 }
@@ -376,7 +321,7 @@ Cluster::Reject(JobState& job, const std::string& warning)
 void
 Cluster::Leave(JobState& job, JobStatus status)
 {
-    SetStatus(job, status);
+    m_jobs.SetStatus(job, status);
     --m_jobsLeft;
     m_departureTrace(job);
 }
@@ -384,13 +329,13 @@ Cluster::Leave(JobState& job, JobStatus status)
 uint32_t
 Cluster::GetJobCount() const
 {
-    return m_jobs.size();
+    return m_jobs.entries.size();
 }
 
 uint64_t
 Cluster::GetBytesSent(JobId job) const
 {
-    const std::unique_ptr<Life>& life = m_jobs.at(job).life;
+    const std::unique_ptr<JobEntry::Life>& life = m_jobs.entries.at(job).life;
     if (!life)
     {
         return 0;
@@ -450,44 +395,156 @@ Cluster::GetFreeGpus() const
 uint64_t
 Cluster::GetLinkBytes(LinkId link) const
 {
-    return m_transport->GetLinkStats(link).bytes + GetSkippedBytes(link);
+    return m_transport->GetLinkStats(link).bytes + m_watcher->GetCreditedBytes(link);
 }
 
 const std::deque<JobId>&
 Cluster::GetWaiting() const
 {
-    return m_waiting;
+    return m_jobs.waiting;
 }
 
 const std::vector<JobId>&
 Cluster::GetRunning() const
 {
-    return m_running;
+    return m_jobs.running;
 }
 
 const JobState&
 Cluster::GetJob(JobId job) const
 {
-    return m_jobs.at(job).state;
+    return m_jobs.entries.at(job).state;
 }
 
 std::vector<JobId>
 Cluster::ListChangedJobs(uint64_t& mark) const
 {
-    const uint64_t seen = std::min<uint64_t>(mark, m_changedJobs.size());
-    mark = m_changedJobs.size();
-    return {m_changedJobs.begin() + static_cast<ptrdiff_t>(seen), m_changedJobs.end()};
+    const uint64_t seen = std::min<uint64_t>(mark, m_jobs.changed.size());
+    mark = m_jobs.changed.size();
+    return {m_jobs.changed.begin() + static_cast<ptrdiff_t>(seen), m_jobs.changed.end()};
 }
 
 Time
 Cluster::GetIterationEstimate(JobId job) const
 {
-    const Entry& entry = m_jobs.at(job);
+    const JobEntry& entry = m_jobs.entries.at(job);
     if (!entry.estimate || entry.estimate->second != m_linkChanges)
     {
         entry.estimate = {EstimateIteration(entry.state.spec), m_linkChanges};
     }
     return entry.estimate->first;
+}
+
+void
+Cluster::SetInterference(const Ptr<InterferenceModel>& model)
+{
+    if (!m_jobs.running.empty())
+    {
+        throw Error("the interference model is set before any job starts");
+    }
+    m_contention.model = model;
+}
+
+void
+Cluster::NoteFault(const LinkFault& /*fault*/)
+{
+    m_ledger.FollowLinks(GetTopology());
+    FollowLinks();
+}
+
+void
+Cluster::FollowLinks()
+{
+    ++m_linkChanges;
+    for (const JobId id : m_jobs.running)
+    {
+        JobState& job = m_jobs.entries[id].state;
+        const Training& training = m_jobs.GetTraining(id);
+        job.linkBytes = training.GetLinkBytes();
+        if (const Time ideal = training.GetIdealIteration(); ideal != job.idealIteration)
+        {
+            job.idealIteration = ideal;
+            job.shortestIteration = Time(0);
+        }
+        m_contention.NoteChange(job.placement);
+    }
+    if (!m_jobs.running.empty() || !m_jobs.waiting.empty())
+    {
+        m_runner.Request();
+    }
+    m_planner->steering.FollowRoutes();
+}
+
+bool
+Cluster::MayFaultsHinder(const JobSpec& job) const
+{
+    const std::vector<NodeId>& hosts = GetTopology().GetHosts();
+    const auto lacksBandwidth = [this](NodeId host) {
+        return GetCapacity(host).bandwidth <
+               detail::GetCapacity(m_transport->GetTopology(), host).bandwidth;
+    };
+    return GetReach().GetGroups() != m_builtReach.GetGroups() ||
+           ((job.workerDemand.bandwidth > 0 || job.serverDemand.bandwidth > 0) &&
+            std::any_of(hosts.begin(), hosts.end(), lacksBandwidth));
+}
+
+bool
+Cluster::IsCutOff(JobId job) const
+{
+    const JobSpec& spec = GetJob(job).spec;
+    return MayFaultsHinder(spec) && !detail::FirstFit(GetTopology(), GetReach()).Fit(spec);
+}
+
+std::vector<JobFlow>
+Cluster::GetFlows(JobId job) const
+{
+    const detail::JobFlows& flows = m_jobs.GetTraining(job).GetFlows();
+    std::vector<JobFlow> described;
+    for (size_t flow = 0; flow < flows.GetCount(); ++flow)
+    {
+        described.push_back(flows.Describe(flow));
+    }
+    return described;
+}
+
+LinkShares
+Cluster::GetRouteLinks(JobId job, size_t flow, uint32_t route) const
+{
+    return m_jobs.GetTraining(job).GetFlows().GetConnection(flow).GetRouteLinks(route);
+}
+
+void
+Cluster::SetWatcher(std::unique_ptr<detail::JobWatcher> watcher)
+{
+    m_watcher = std::move(watcher);
+    for (const JobEntry& entry : m_jobs.entries)
+    {
+        m_watcher->OnSubmit(entry.state);
+    }
+}
+
+detail::JobWatcher&
+Cluster::GetWatcher() const
+{
+    return *m_watcher;
+}
+
+detail::JobEntry&
+Cluster::GetEntry(JobId id)
+{
+    return m_jobs.entries[id];
+}
+
+void
+Cluster::ReportIterations(JobId id, const IterationRecord& record)
+{
+    m_iterationTrace(GetJob(id), record);
+}
+
+void
+Cluster::ExpectTraffic(Time from, Time until)
+{
+    m_watcher->ExpectTraffic(from, until);
 }
 
 } // namespace ns3::dml

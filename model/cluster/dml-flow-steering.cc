@@ -20,7 +20,7 @@ FlowSteering::FlowSteering(const Ptr<FlowPolicy>& policy, const ClusterView& vie
 void
 FlowSteering::Add(JobId job, const Ptr<Training>& training)
 {
-    if (training->GetFlows().GetCount() > 0)
+    if (m_policy && training->GetFlows().GetCount() > 0)
     {
         m_jobs.try_emplace(job, job, training, [this] { Request(); });
     }

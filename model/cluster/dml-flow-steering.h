@@ -14,6 +14,7 @@ namespace ns3::dml::detail
 class FlowSteering
 {
   public:
+    /// With a null policy it takes no job.
     FlowSteering(const Ptr<FlowPolicy>& policy, const ClusterView& view);
 
     void Add(JobId job, const Ptr<Training>& training);

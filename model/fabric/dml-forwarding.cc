@@ -13,6 +13,8 @@ Forwarding::Forwarding(const Topology& topology, TypeId balancer)
     : m_topology(topology),
       m_router(m_topology),
       m_balancer(balancer),
+      m_fluidRouting(Instantiate<LoadBalancer>(balancer)->GetFluidRouting().value_or(
+          FluidRouting{FluidRouting::Split::Even})),
       m_tables(topology.GetNodeCount())
 {
     for (NodeId node = 0; node < m_tables.size() && !IsPerFlow(); ++node)
@@ -37,27 +39,16 @@ Forwarding::GetPort(LinkId link) const
     return *m_ports[link];
 }
 
-std::vector<Port*>
-Forwarding::ListSwitchPorts(const Path& path) const
-{
-    std::vector<Port*> ports(path.size());
-    for (size_t hop = 1; hop < path.size(); ++hop)
-    {
-        ports[hop - 1] = &GetPort(path[hop]);
-    }
-    return ports;
-}
-
 bool
 Forwarding::IsPerFlow() const
 {
     return m_balancer == Ecmp::GetTypeId();
 }
 
-TypeId
-Forwarding::GetBalancer() const
+const FluidRouting&
+Forwarding::GetFluidRouting() const
 {
-    return m_balancer;
+    return m_fluidRouting;
 }
 
 Router&

@@ -20,13 +20,12 @@ class Forwarding
     /// In the order of the links.
     void AddPort(Port& port);
     Port& GetPort(LinkId link) const;
-    /// What Frame::route points into.
-    std::vector<Port*> ListSwitchPorts(const Path& path) const;
 
     /// Whether data keeps to its ECMP path.
     bool IsPerFlow() const;
 
-    TypeId GetBalancer() const;
+    /// An even split, for a routing that does not tell.
+    const FluidRouting& GetFluidRouting() const;
 
     /// It knows of the failures up to the last Reroute.
     Router& GetRouter();
@@ -50,6 +49,7 @@ class Forwarding
     Topology m_topology;
     Router m_router;
     TypeId m_balancer;
+    FluidRouting m_fluidRouting;
     std::vector<Port*> m_ports;
     std::vector<Table> m_tables;
 };

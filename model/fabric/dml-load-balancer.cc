@@ -41,4 +41,16 @@ Ecmp::Choose(const RouteRequest& packet, const std::vector<PortView>& ports)
     });
 }
 
+std::optional<FluidRouting>
+LoadBalancer::GetFluidRouting() const
+{
+    return std::nullopt;
+}
+
+std::optional<FluidRouting>
+Ecmp::GetFluidRouting() const
+{
+    return FluidRouting();
+}
+
 } // namespace ns3::dml

@@ -26,6 +26,22 @@ struct RouteRequest
     uint32_t wireBytes;
 };
 
+/// What a routing comes to over many packets, for the transport `fluid`.
+struct FluidRouting
+{
+    enum class Split : uint8_t
+    {
+        /// A connection is on one path at a time.
+        None,
+        Even,
+        ByRate,
+    };
+
+    Split split = Split::None;
+    /// The pause after which it draws another path, if it ever does.
+    std::optional<Time> gap = std::nullopt;
+};
+
 /**
  * Chooses among shortest paths for each data packet. Each switch has an instance of its own. A
  * subclass is made known with DML_REGISTER(LoadBalancer, Subclass, "name"). Control frames always
@@ -39,6 +55,8 @@ class LoadBalancer : public Object
 
     /// @param ports Two or more. @return A position among them.
     virtual size_t Choose(const RouteRequest& packet, const std::vector<PortView>& ports) = 0;
+    /// Without one, `fluid` refuses the routing.
+    virtual std::optional<FluidRouting> GetFluidRouting() const;
 
   protected:
     /// From this switch's own random stream.
@@ -57,6 +75,7 @@ class Ecmp final : public LoadBalancer
     static TypeId GetTypeId();
 
     size_t Choose(const RouteRequest& packet, const std::vector<PortView>& ports) override;
+    std::optional<FluidRouting> GetFluidRouting() const override;
 };
 
 } // namespace ns3::dml

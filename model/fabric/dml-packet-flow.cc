@@ -27,31 +27,30 @@ PacketFlow::PacketFlow(PacketCommons& commons,
                        uint64_t number)
     : m_commons(commons),
       m_ports(commons.fabric->GetCommons()),
-      m_key(key),
       m_number(number)
 {
     dataSource = source;
     dataDestination = destination;
     flowHash = key.hash;
+    if (key.nics)
+    {
+        m_route.emplace(*commons.fabric,
+                        source,
+                        destination,
+                        key,
+                        !m_ports.forwarding->IsPerFlow());
+    }
     Reroute();
 }
 
 void
 PacketFlow::Reroute()
 {
-    Forwarding& forwarding = *m_ports.forwarding;
-    const std::optional<NicPair> working = forwarding.GetRouter().FindWorkingNics(m_key);
-    if (!working)
+    if (m_route)
     {
-        return;
-    }
-    nics = *working;
-    const Path path = forwarding.GetRouter().GetPath(nics, m_key.hash);
-    MoveTo(static_cast<HostPort&>(forwarding.GetPort(path.front())), m_queue);
-    if (forwarding.IsPerFlow())
-    {
-        m_route =
-            m_portsByPath.emplace(path, forwarding.ListSwitchPorts(path)).first->second.data();
+        m_route->Update();
+        nics = m_route->GetNics();
+        MoveTo(m_route->GetNic(), m_queue);
     }
 }
 
@@ -145,7 +144,7 @@ PacketFlow::MakeFrame(const Ptr<Packet>& packet, const PacketSummary& summary, u
 {
     Frame* frame = m_ports.frames.Take();
     m_ports.frames.GetExtras(*frame).packet = packet;
-    frame->route = m_route;
+    frame->route = m_route->GetSwitchPorts();
     frame->owner = this;
     frame->sequence = summary.sequence;
     frame->sentAt = m_ports.lane.Now();
@@ -181,7 +180,7 @@ PacketFlow::TakeTurn(Ticks now)
     m_waitingBytes -= frame->wireBytes;
     *m_backlog -= frame->wireBytes;
     frame->queue = m_queue;
-    frame->route = m_route;
+    frame->route = m_route->GetSwitchPorts();
     // Nothing else would stop the window of an unlimited flow whose own NIC is its bottleneck.
     frame->marked = ecn && !m_onRoom &&
                     static_cast<double>(*m_backlog) >

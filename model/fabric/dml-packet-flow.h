@@ -3,9 +3,8 @@
 #ifndef DML_PACKET_FLOW_H
 #define DML_PACKET_FLOW_H
 
-#include "dml-fabric.h"
-#include "dml-host-port.h"
 #include "dml-packet-summary.h"
+#include "dml-pair-route.h"
 
 #include <map>
 
@@ -71,14 +70,12 @@ class PacketFlow final : public FrameOwner, public FrameSource
 
     PacketCommons& m_commons;
     PortCommons& m_ports;
-    FlowKey m_key;
     uint64_t m_number;
-    /// Null if no route has ever led to the destination.
+    /// @name Empty if there is no way, even with every link up.
+    /// @{
+    std::optional<PairRoute> m_route;
     HostPort* m_nic = nullptr;
-    /// Null if each switch is to choose.
-    Port* const* m_route = nullptr;
-    /// Every path so far, since frames may still follow an old one.
-    std::map<Path, std::vector<Port*>> m_portsByPath;
+    /// @}
     uint8_t m_queue = FIRST_DATA_QUEUE;
     IntrusiveFifo<Frame> m_waiting;
     uint64_t m_waitingBytes = 0;

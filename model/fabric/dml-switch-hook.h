@@ -11,6 +11,10 @@
 
 namespace ns3::dml
 {
+namespace detail
+{
+class PortHooks;
+} // namespace detail
 
 /**
  * The part of a congestion control that runs in switches. Each egress port gets an instance when
@@ -39,7 +43,7 @@ class SwitchHook : public Object
     void StartTimer(Time delay);
 
   private:
-    friend class detail::SwitchPort;
+    friend class detail::PortHooks;
 
     void Attach(const PortView& port, detail::EventLane& lane, uint32_t context);
     void NotePacket();

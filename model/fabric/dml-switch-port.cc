@@ -2,33 +2,22 @@
 
 #include "dml-switch-port.h"
 
-#include "dml-buffer-plan.h"
 #include "dml-forwarding.h"
 
 #include <algorithm>
-#include <limits>
 #include <utility>
 
 namespace ns3::dml::detail
 {
 
-/// Thresholds scaled to slower ports would be a packet or two.
-constexpr double LEAST_ECN_RATE = 10e9;
-
 SwitchPort::SwitchPort(PortCommons& commons, LinkId link, const LinkSpec& spec, Switch& owner)
     : Port(commons, link, spec),
       m_classes(FIRST_DATA_QUEUE + commons.config.classes),
       m_switch(owner),
-      m_classHeadroom(static_cast<int64_t>(GetClassHeadroom(spec, commons.config))),
-      m_pauseFraction(owner.GetPauseFraction(spec.rate)),
-      m_ecnRate(std::max(spec.rate, LEAST_ECN_RATE)),
+      m_pfc(owner.MakeIngress(spec, commons.config)),
+      m_marker(owner.MakeMarker(spec, commons.config)),
       m_draws(RandomUse::Marking, link)
 {
-    // A queue that may hold a times the free pool stops at a / (1 + a) of it. With PFC it takes two
-    // ports like this one to congest it, and each may hold its fraction.
-    const double fraction = commons.config.pfc ? 2 * m_pauseFraction : owner.m_dropFraction;
-    m_ecnCeiling = owner.m_ecnCeiling > 0 ? owner.m_ecnCeiling * fraction / (1 + fraction)
-                                          : std::numeric_limits<double>::infinity();
 }
 
 void
@@ -94,15 +83,17 @@ SwitchPort::Enqueue(Frame* frame, SwitchPort& ingress, Ticks now)
 {
     frame->ingressQueue = frame->queue;
     frame->queue = std::min(frame->queue, frame->owner->latestQueue);
-    ClassState& state = m_classes[frame->queue];
+    ClassQueue& state = m_classes[frame->queue];
     if (frame->queue >= FIRST_DATA_QUEUE)
     {
-        if (!(m_commons.config.pfc ? ingress.AdmitLossless(*frame, now)
-                                   : AdmitLossy(*frame) || Displace(frame, now)))
+        const uint64_t paused = ingress.m_pfc.GetPaused();
+        if (!(m_commons.config.pfc ? ingress.m_pfc.Admit(frame->ingressQueue, frame->wireBytes)
+                                   : AdmitLossy(frame, now)))
         {
             Drop(frame, DropReason::BufferFull, now);
             return;
         }
+        ingress.AnnouncePauses(paused, now);
         state.waitingBytes += frame->wireBytes;
         m_waitingBytes += frame->wireBytes;
         m_stats.peakQueueBytes = std::max<uint64_t>(m_stats.peakQueueBytes, m_waitingBytes);
@@ -116,6 +107,36 @@ SwitchPort::Enqueue(Frame* frame, SwitchPort& ingress, Ticks now)
     state.waiting.Push(frame);
     m_backlogged |= Bit(frame->queue);
     EnsureWake(now);
+}
+
+bool
+SwitchPort::AdmitLossy(Frame* frame, Ticks now)
+{
+    ClassQueue& state = m_classes[frame->queue];
+    SharedBuffer& buffer = m_switch.m_buffer;
+    if (buffer.Allows(state.waitingBytes, frame->wireBytes, m_switch.m_dropFraction))
+    {
+        buffer.freeBytes -= frame->wireBytes;
+        return true;
+    }
+    if (m_switch.m_dropCandidates == 0)
+    {
+        return false;
+    }
+    if (!state.lottery)
+    {
+        state.lottery = std::make_unique<DropLottery>(m_switch.m_dropCandidates);
+    }
+    Frame* loser = state.lottery->Draw(state.waiting, frame, m_draws);
+    if (loser == frame)
+    {
+        return false;
+    }
+    state.waitingBytes -= loser->wireBytes;
+    m_waitingBytes -= loser->wireBytes;
+    buffer.freeBytes += loser->wireBytes - frame->wireBytes;
+    Drop(loser, DropReason::BufferFull, now);
+    return true;
 }
 
 void
@@ -133,7 +154,7 @@ SwitchPort::Serve(Ticks now)
 Frame*
 SwitchPort::Dequeue(uint8_t queue, Ticks now)
 {
-    ClassState& state = m_classes[queue];
+    ClassQueue& state = m_classes[queue];
     Frame* frame = state.waiting.Pop();
     ExpectToSend(state.waiting.Front());
     m_backlogged &= state.waiting.IsEmpty() ? ~Bit(queue) : ~uint64_t{0};
@@ -145,19 +166,27 @@ SwitchPort::Dequeue(uint8_t queue, Ticks now)
     m_waitingBytes -= frame->wireBytes;
     if (m_commons.config.pfc)
     {
-        static_cast<SwitchPort*>(frame->handler)->ReleaseLossless(*frame, now);
+        auto& ingress = static_cast<SwitchPort&>(*frame->handler);
+        const uint64_t paused = ingress.m_pfc.GetPaused();
+        ingress.m_pfc.Release(frame->ingressQueue, frame->wireBytes);
+        ingress.AnnouncePauses(paused, now);
     }
     else
     {
-        m_switch.m_freeShared += frame->wireBytes;
+        m_switch.m_buffer.freeBytes += frame->wireBytes;
         if (state.lottery)
         {
             state.lottery->NoteServed(frame);
         }
     }
-    if (state.waitingBytes > 0 && frame->owner->ecn)
+    if (state.waitingBytes > 0 && frame->owner->ecn && !frame->marked &&
+        m_marker.Marks(*frame->owner->ecn,
+                       state.waitingBytes,
+                       m_switch.m_buffer.freeBytes,
+                       m_draws))
     {
-        MarkIfCongested(*frame, state.waitingBytes);
+        frame->marked = true;
+        CountMark(*frame);
     }
     if (frame->hooked)
     {
@@ -171,40 +200,12 @@ SwitchPort::Dequeue(uint8_t queue, Ticks now)
 }
 
 void
-SwitchPort::MarkIfCongested(Frame& frame, int64_t waitingBytes)
-{
-    const EcnProfile& profile = *frame.owner->ecn;
-    double scale = profile.referenceRate > 0 ? m_ecnRate / profile.referenceRate : 1;
-    const double ceiling = m_ecnCeiling * static_cast<double>(m_switch.m_freeShared + waitingBytes);
-    if (const double mean = (profile.minBytes + profile.maxBytes) / 2; mean * scale > ceiling)
-    {
-        scale = ceiling / mean;
-    }
-    const double low = m_switch.m_ecnMin > 0 ? m_switch.m_ecnMin : profile.minBytes * scale;
-    const double high = m_switch.m_ecnMax > 0 ? m_switch.m_ecnMax : profile.maxBytes * scale;
-    const auto length = static_cast<double>(waitingBytes);
-    // If the two cross, the one that the user set decides.
-    const bool beyondHigh = length > high && (length > low || m_switch.m_ecnMax > 0);
-    if (frame.marked || (!beyondHigh && length <= low))
-    {
-        return;
-    }
-    const double top =
-        m_switch.m_ecnMaxProbability > 0 ? m_switch.m_ecnMaxProbability : profile.maxProbability;
-    if (beyondHigh || m_draws.Uniform() * (high - low) < top * (length - low))
-    {
-        frame.marked = true;
-        CountMark(frame);
-    }
-}
-
-void
 SwitchPort::Promote(const FrameOwner& owner, Ticks now)
 {
-    ClassState& target = m_classes[owner.latestQueue];
+    ClassQueue& target = m_classes[owner.latestQueue];
     for (uint8_t queue = owner.latestQueue + 1; (m_backlogged >> queue) != 0; ++queue)
     {
-        ClassState& state = m_classes[queue];
+        ClassQueue& state = m_classes[queue];
         const int64_t bytesBefore = state.waitingBytes;
         state.lottery.reset();
         for (IntrusiveFifo<Frame> old = std::exchange(state.waiting, {}); !old.IsEmpty();)
@@ -229,6 +230,121 @@ SwitchPort::Promote(const FrameOwner& owner, Ticks now)
         }
     }
     EnsureWake(now);
+}
+
+void
+SwitchPort::AnnouncePauses(uint64_t before, Ticks now)
+{
+    if (m_pfc.GetPaused() != before)
+    {
+        m_backlogged |= Bit(PAUSE_QUEUE);
+        EnsureWake(now);
+    }
+}
+
+Frame*
+SwitchPort::MakePauseFrame()
+{
+    // One frame tells the state of every class, so pause frames never queue behind each other.
+    m_backlogged &= ~Bit(PAUSE_QUEUE);
+    Frame* frame = m_commons.frames.Take();
+    frame->route = nullptr;
+    frame->kind = FrameKind::Pause;
+    frame->wireBytes = PAUSE_FRAME_BYTES;
+    frame->sequence = m_pfc.GetPaused();
+    return frame;
+}
+
+void
+SwitchPort::SetUp(bool isUp)
+{
+    Port::SetUp(isUp);
+    // The neighbour forgot its pauses when the link failed.
+    if (isUp)
+    {
+        AnnouncePauses(0, m_commons.lane.Now());
+    }
+}
+
+std::vector<const Port*>
+SwitchPort::GetIngressPorts(uint8_t queue) const
+{
+    std::vector<const Port*> ports;
+    const IntrusiveFifo<Frame>& waiting = m_classes[queue].waiting;
+    for (const Frame* frame = waiting.Front(); frame != nullptr;
+         frame = IntrusiveFifo<Frame>::After(frame))
+    {
+        const auto* ingress = static_cast<const Port*>(frame->handler);
+        if (std::find(ports.begin(), ports.end(), ingress) == ports.end())
+        {
+            ports.push_back(ingress);
+        }
+    }
+    return ports;
+}
+
+void
+SwitchPort::RunHook(void (SwitchHook::*hook)(DataPacket&), Frame& frame, Ticks now)
+{
+    if (!m_hooks)
+    {
+        m_hooks = std::make_unique<PortHooks>(*this, m_commons);
+        m_sentByQueue = std::make_unique<decltype(m_sentByQueue)::element_type>();
+    }
+    m_hooks->Run(hook, frame, now);
+}
+
+void
+SwitchPort::ForgetListeners()
+{
+    if (m_hooks)
+    {
+        m_hooks->Clear();
+    }
+    Port::ForgetListeners();
+}
+
+uint64_t
+SwitchPort::GetWaitingBytes() const
+{
+    return m_waitingBytes;
+}
+
+uint64_t
+SwitchPort::GetWaitingBytes(uint32_t trafficClass) const
+{
+    return trafficClass < m_commons.config.classes
+               ? m_classes[FIRST_DATA_QUEUE + trafficClass].waitingBytes
+               : 0;
+}
+
+uint64_t
+SwitchPort::GetQueuesBehind(uint32_t trafficClass) const
+{
+    const bool isNone = m_commons.config.roundRobin || trafficClass >= NetworkConfig::MAX_CLASSES;
+    return isNone ? 0 : ~(Bit(FIRST_DATA_QUEUE + trafficClass + 1) - 1);
+}
+
+uint64_t
+SwitchPort::GetWaitingBytesBehind(uint32_t trafficClass) const
+{
+    uint64_t bytes = 0;
+    for (uint64_t left = m_backlogged & GetQueuesBehind(trafficClass); left != 0; left &= left - 1)
+    {
+        bytes += m_classes[__builtin_ctzll(left)].waitingBytes;
+    }
+    return bytes;
+}
+
+uint64_t
+SwitchPort::GetSentBytesBehind(uint32_t trafficClass) const
+{
+    uint64_t bytes = 0;
+    for (uint64_t left = m_sentQueues & GetQueuesBehind(trafficClass); left != 0; left &= left - 1)
+    {
+        bytes += (*m_sentByQueue)[__builtin_ctzll(left)];
+    }
+    return bytes;
 }
 
 } // namespace ns3::dml::detail

@@ -3,6 +3,7 @@
 #include "dml-switch.h"
 
 #include "dml-buffer-plan.h"
+#include "dml-frame.h"
 
 #include "ns3/boolean.h"
 #include "ns3/dml-error.h"
@@ -10,6 +11,7 @@
 #include "ns3/uinteger.h"
 
 #include <algorithm>
+#include <limits>
 
 namespace ns3::dml
 {
@@ -80,9 +82,9 @@ Switch::Configure(const detail::BufferPlan& plan, double nicRate)
         throw Error("ns3::dml::Switch::EcnMin must not be above EcnMax");
     }
     m_nicRate = nicRate;
-    m_buffer = m_scalesWithRate ? plan.buffer : plan.unscaledBuffer;
+    m_bufferBytes = m_scalesWithRate ? plan.buffer : plan.unscaledBuffer;
     m_headroom = plan.headroom;
-    m_freeShared = static_cast<int64_t>(m_buffer - m_headroom);
+    m_buffer.freeBytes = static_cast<int64_t>(m_bufferBytes - m_headroom);
 }
 
 double
@@ -92,10 +94,35 @@ Switch::GetPauseFraction(double portRate) const
     return std::max(m_pauseFraction, std::min(scaled, 1.0));
 }
 
+detail::PfcIngress
+Switch::MakeIngress(const LinkSpec& link, const NetworkConfig& config)
+{
+    const auto headroom = static_cast<int64_t>(detail::GetClassHeadroom(link, config));
+    return {m_buffer,
+            {GetPauseFraction(link.rate), headroom, m_resumeOffset},
+            detail::FIRST_DATA_QUEUE + config.classes};
+}
+
+detail::EcnMarker
+Switch::MakeMarker(const LinkSpec& link, const NetworkConfig& config) const
+{
+    // Thresholds scaled to slower ports would be a packet or two.
+    constexpr double LEAST_RATE = 10e9;
+    // A queue that may hold a times the free pool stops at a / (1 + a) of it. With PFC it takes two
+    // ports like this one to congest it, and each may hold its fraction.
+    const double fraction = config.pfc ? 2 * GetPauseFraction(link.rate) : m_dropFraction;
+    return {std::max(link.rate, LEAST_RATE),
+            m_ecnCeiling > 0 ? m_ecnCeiling * fraction / (1 + fraction)
+                             : std::numeric_limits<double>::infinity(),
+            static_cast<double>(m_ecnMin),
+            static_cast<double>(m_ecnMax),
+            m_ecnMaxProbability};
+}
+
 uint64_t
 Switch::GetBufferBytes() const
 {
-    return m_buffer;
+    return m_bufferBytes;
 }
 
 uint64_t
@@ -107,7 +134,7 @@ Switch::GetHeadroomBytes() const
 uint64_t
 Switch::GetUsedBytes() const
 {
-    return m_buffer - m_headroom - m_freeShared + m_usedHeadroom;
+    return m_bufferBytes - m_headroom - m_buffer.freeBytes + m_buffer.usedHeadroom;
 }
 
 } // namespace ns3::dml

@@ -3,8 +3,11 @@
 #ifndef DML_SWITCH_H
 #define DML_SWITCH_H
 
-#include "dml-frame-info.h"
+#include "dml-ecn-marker.h"
+#include "dml-network-config.h"
+#include "dml-pfc-ingress.h"
 
+#include "ns3/dml-topology.h"
 #include "ns3/object.h"
 
 namespace ns3::dml
@@ -36,9 +39,10 @@ class Switch : public Object
     friend class detail::SwitchPort;
 
     double GetPauseFraction(double portRate) const;
+    detail::PfcIngress MakeIngress(const LinkSpec& link, const NetworkConfig& config);
+    detail::EcnMarker MakeMarker(const LinkSpec& link, const NetworkConfig& config) const;
 
-    int64_t m_freeShared = 0;
-    int64_t m_usedHeadroom = 0;
+    detail::SharedBuffer m_buffer;
     double m_pauseFraction = 0;
     double m_dropFraction = 0;
     uint32_t m_resumeOffset = 0;
@@ -49,7 +53,7 @@ class Switch : public Object
     uint32_t m_dropCandidates = 0;
     bool m_scalesWithRate = false;
     double m_nicRate = 0;
-    uint64_t m_buffer = 0;
+    uint64_t m_bufferBytes = 0;
     uint64_t m_headroom = 0;
 };
 

@@ -21,7 +21,7 @@ using SharedResource = uint64_t;
 /// A running job, as fast-forward sees it.
 struct GroupMember
 {
-    GroupMember(JobState& state, const Ptr<Training>& itsTraining, ProgressBook& book);
+    GroupMember(JobState& state, const Ptr<Training>& itsTraining, SkipLedger& ledger);
 
     JobState& job;
     Ptr<Training> training;

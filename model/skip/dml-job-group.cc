@@ -14,10 +14,10 @@
 namespace ns3::dml::detail
 {
 
-GroupMember::GroupMember(JobState& state, const Ptr<Training>& itsTraining, ProgressBook& book)
+GroupMember::GroupMember(JobState& state, const Ptr<Training>& itsTraining, SkipLedger& ledger)
     : job(state),
       training(itsTraining),
-      skipper(state, itsTraining, book, [this] { group->NoteResumed(*this); })
+      skipper(state, itsTraining, ledger, [this] { group->NoteResumed(*this); })
 {
     constexpr uint32_t MOST_WATCHED = 8;
     if (!job.linkBytes.empty() && (job.spec.sync == "ps-async" || job.spec.options->staleness > 0))

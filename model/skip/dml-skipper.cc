@@ -14,11 +14,11 @@ namespace ns3::dml::detail
 
 Skipper::Skipper(JobState& job,
                  const Ptr<Training>& training,
-                 ProgressBook& book,
+                 SkipLedger& ledger,
                  std::function<void()> onResume)
     : m_job(job),
       m_training(training),
-      m_book(book),
+      m_ledger(ledger),
       m_onResume(std::move(onResume))
 {
 }
@@ -135,10 +135,10 @@ Skipper::CatchUp()
     const uint64_t count = CountEndedBy(Simulator::Now().GetTimeStep());
     if (const uint64_t before = std::exchange(m_stretch->credited, count); count > before)
     {
-        m_book.CreditSkipped(m_job.id,
-                             count - before,
-                             TimeStep(GetTimeOf(count) - GetTimeOf(before)),
-                             m_stretch->traffic);
+        m_ledger.Credit(m_job.id,
+                        count - before,
+                        TimeStep(GetTimeOf(count) - GetTimeOf(before)),
+                        m_stretch->traffic);
     }
 }
 
@@ -194,7 +194,7 @@ Skipper::Stop()
         ScheduleNextStop();
     }
     // Last, since it may end the job and this object with it.
-    m_book.EndEpochs(m_job.id);
+    m_ledger.cluster.EndEpochs(m_job.id);
 }
 
 void
@@ -214,13 +214,13 @@ Skipper::Close()
             std::llround(static_cast<double>(stretch.credited) * stretch.computeEach);
         m_job.skippingError += TimeStep(std::llround(
             static_cast<double>(length) * stretch.plan.error + stretch.plan.edgeError));
-        m_book.ReportSkipped(m_job.id,
-                             {stretch.firstIteration,
-                              TimeStep(stretch.start),
-                              TimeStep(length),
-                              TimeStep(std::min(compute, length)),
-                              stretch.credited,
-                              true});
+        m_ledger.cluster.ReportIterations(m_job.id,
+                                          {stretch.firstIteration,
+                                           TimeStep(stretch.start),
+                                           TimeStep(length),
+                                           TimeStep(std::min(compute, length)),
+                                           stretch.credited,
+                                           true});
     }
 }
 

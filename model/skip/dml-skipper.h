@@ -3,32 +3,14 @@
 #ifndef DML_SKIPPER_H
 #define DML_SKIPPER_H
 
-#include "dml-iteration-traffic.h"
+#include "dml-skip-ledger.h"
 
-#include "ns3/dml-cluster-view.h"
-#include "ns3/dml-training.h"
 #include "ns3/event-id.h"
 
 #include <functional>
 
 namespace ns3::dml::detail
 {
-
-/// The cluster's side of fast-forward.
-class ProgressBook
-{
-  public:
-    virtual ~ProgressBook() = default;
-    /// Counts iterations that were skipped. It ends no epoch and no job.
-    virtual void CreditSkipped(JobId job,
-                               uint64_t count,
-                               Time duration,
-                               const IterationTraffic& traffic) = 0;
-    /// Tells listeners of a whole stretch, which has been credited.
-    virtual void ReportSkipped(JobId job, const IterationRecord& stretch) = 0;
-    /// Ends the epochs that are complete, and the job if it has converged.
-    virtual void EndEpochs(JobId job) = 0;
-};
 
 /// Holds one job still, and credits it with iterations as their times pass.
 class Skipper
@@ -48,7 +30,7 @@ class Skipper
     /// @param onResume Called when the job goes on after a skip.
     Skipper(JobState& job,
             const Ptr<Training>& training,
-            ProgressBook& book,
+            SkipLedger& ledger,
             std::function<void()> onResume);
     ~Skipper();
     Skipper(const Skipper&) = delete;
@@ -98,7 +80,7 @@ class Skipper
 
     JobState& m_job;
     Ptr<Training> m_training;
-    ProgressBook& m_book;
+    SkipLedger& m_ledger;
     std::function<void()> m_onResume;
     std::optional<Plan> m_armed;
     std::optional<Stretch> m_stretch;

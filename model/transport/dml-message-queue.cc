@@ -9,19 +9,12 @@ namespace ns3::dml::detail
 {
 
 void
-MessageQueue::Push(uint64_t bytes,
-                   uint32_t payload,
-                   Connection::Callback onDelivered,
-                   Connection::Callback onAcknowledged)
+MessageQueue::Push(uint64_t bytes, uint32_t payload, Connection::Callback onComplete)
 {
-    m_messages.Push({m_bytesPushed,
-                     m_bytesPushed + bytes,
-                     m_packetsPushed,
-                     std::move(onDelivered),
-                     std::move(onAcknowledged)});
+    m_messages.Push({m_bytesPushed, m_bytesPushed + bytes, m_packetsPushed, std::move(onComplete)});
     m_bytesPushed += bytes;
     m_packetsPushed += (bytes - 1) / payload + 1;
-    RefreshNextEnds();
+    m_firstEnd = m_messages.front().end;
 }
 
 CompactQueue<MessageQueue::Message>::const_iterator
@@ -55,24 +48,11 @@ MessageQueue::Locate(uint64_t offset, uint32_t payload, FrameInfo& info) const
 }
 
 void
-MessageQueue::DeliverOne()
+MessageQueue::CompleteOne()
 {
-    const Connection::Callback callback =
-        std::exchange(m_messages[m_deliveredCount++].onDelivered, nullptr);
-    RefreshNextEnds();
-    if (callback)
-    {
-        callback();
-    }
-}
-
-void
-MessageQueue::AcknowledgeOne()
-{
-    const Connection::Callback callback = std::move(m_messages.front().onAcknowledged);
+    const Connection::Callback callback = std::move(m_messages.front().onComplete);
     m_messages.pop_front();
-    --m_deliveredCount;
-    RefreshNextEnds();
+    m_firstEnd = m_messages.empty() ? UINT64_MAX : m_messages.front().end;
     if (callback)
     {
         callback();
@@ -82,16 +62,8 @@ MessageQueue::AcknowledgeOne()
 void
 MessageQueue::Clear()
 {
+    m_firstEnd = UINT64_MAX;
     m_messages.set_capacity(0);
-    m_deliveredCount = 0;
-    RefreshNextEnds();
-}
-
-void
-MessageQueue::RefreshNextEnds()
-{
-    m_nextDelivery = m_deliveredCount < m_messages.size() ? m_messages[m_deliveredCount].end : NONE;
-    m_nextAcknowledgement = m_messages.empty() ? NONE : m_messages.front().end;
 }
 
 } // namespace ns3::dml::detail

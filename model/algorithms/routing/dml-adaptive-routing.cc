@@ -43,4 +43,11 @@ AdaptiveRouting::Choose(const RouteRequest& packet, const std::vector<PortView>&
     return best;
 }
 
+std::optional<FluidRouting>
+AdaptiveRouting::GetFluidRouting() const
+{
+    // Ports whose queues drain alike get traffic in proportion to their rates.
+    return FluidRouting{FluidRouting::Split::ByRate};
+}
+
 } // namespace ns3::dml

@@ -16,6 +16,7 @@ class AdaptiveRouting : public LoadBalancer
     static TypeId GetTypeId();
 
     size_t Choose(const RouteRequest& packet, const std::vector<PortView>& ports) override;
+    std::optional<FluidRouting> GetFluidRouting() const override;
 };
 
 } // namespace ns3::dml

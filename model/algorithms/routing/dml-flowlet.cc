@@ -56,4 +56,10 @@ Flowlet::ForgetEndedBursts(Time now)
     }
 }
 
+std::optional<FluidRouting>
+Flowlet::GetFluidRouting() const
+{
+    return FluidRouting{FluidRouting::Split::None, m_gap};
+}
+
 } // namespace ns3::dml

@@ -17,6 +17,7 @@ class Flowlet : public LoadBalancer
     static TypeId GetTypeId();
 
     size_t Choose(const RouteRequest& packet, const std::vector<PortView>& ports) override;
+    std::optional<FluidRouting> GetFluidRouting() const override;
 
   private:
     struct Burst

@@ -23,4 +23,10 @@ Spray::Choose(const RouteRequest& /*packet*/, const std::vector<PortView>& ports
     return DrawBelow(ports.size());
 }
 
+std::optional<FluidRouting>
+Spray::GetFluidRouting() const
+{
+    return FluidRouting{FluidRouting::Split::Even};
+}
+
 } // namespace ns3::dml

@@ -15,6 +15,7 @@ class Spray : public LoadBalancer
     static TypeId GetTypeId();
 
     size_t Choose(const RouteRequest& packet, const std::vector<PortView>& ports) override;
+    std::optional<FluidRouting> GetFluidRouting() const override;
 };
 
 } // namespace ns3::dml

@@ -341,7 +341,10 @@ FluidConnection::GetBytesSent() const
 Time
 FluidConnection::GetIdealTime(uint64_t bytes) const
 {
-    return m_forward.GetIdealTime(bytes, m_config);
+    return GetLoneTransferTime(m_network->GetFabric().GetTopologyNow(),
+                               m_forward.GetIdealPath(),
+                               bytes,
+                               m_config);
 }
 
 } // namespace ns3::dml::detail

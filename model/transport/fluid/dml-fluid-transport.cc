@@ -4,11 +4,8 @@
 
 #include "dml-fluid-connection.h"
 
-#include "ns3/dml-adaptive-routing.h"
 #include "ns3/dml-error.h"
-#include "ns3/dml-flowlet.h"
 #include "ns3/dml-forwarding.h"
-#include "ns3/dml-spray.h"
 #include "ns3/dml-text.h"
 #include "ns3/simulator.h"
 
@@ -28,11 +25,7 @@ detail::CheckFluid(const Topology& topology, const NetworkConfig& config)
         throw Error("class_service",
                     "the transport fluid cannot serve classes round-robin; use strict, or rdma");
     }
-    const std::set<TypeId> modelled{Ecmp::GetTypeId(),
-                                    Spray::GetTypeId(),
-                                    Flowlet::GetTypeId(),
-                                    AdaptiveRouting::GetTypeId()};
-    if (modelled.count(Resolve<LoadBalancer>(config.routing)) == 0)
+    if (!Instantiate<LoadBalancer>(Resolve<LoadBalancer>(config.routing))->GetFluidRouting())
     {
         throw Error("routing",
                     "fluid cannot model " + Quote(config.routing) +
@@ -72,11 +65,9 @@ FluidTransport::FluidTransport(const Ptr<Fabric>& fabric)
     detail::CheckFluid(fabric->GetTopology(), fabric->GetConfig());
     WarnOfIgnored(fabric->GetConfig().congestionControl);
     m_past->linkBytes.resize(fabric->GetTopology().GetLinks().size());
-    if (fabric->GetForwarding().GetBalancer() == Flowlet::GetTypeId())
+    if (const std::optional<Time>& gap = fabric->GetForwarding().GetFluidRouting().gap)
     {
-        TimeValue gap;
-        CreateObject<Flowlet>()->GetAttribute("Gap", gap);
-        m_flowletGap = gap.Get().GetTimeStep();
+        m_flowletGap = gap->GetTimeStep();
     }
     fabric->TraceConnectWithoutContext("Fault", MakeCallback(&FluidTransport::FollowFault, this));
     fabric->TraceConnectWithoutContext("Reroute", MakeCallback(&FluidTransport::Reroute, this));

@@ -2,6 +2,10 @@
 
 #include "dml-rdma-receiver.h"
 
+#include "dml-queue-pair.h"
+
+#include "ns3/dml-path-timing.h"
+
 #include <algorithm>
 #include <utility>
 
@@ -10,9 +14,75 @@ namespace ns3::dml::detail
 
 constexpr uint32_t SACK_BLOCK_BYTES = 8;
 
-RdmaReceiver::RdmaReceiver(bool selective)
-    : m_selective(selective)
+RdmaReceiver::RdmaReceiver(QueuePair& pair, const PairRoute& route, CongestionControl& control)
+    : m_pair(pair),
+      m_frames(pair.commons->fabric->GetCommons().frames),
+      m_route(route),
+      m_control(control),
+      m_selective(pair.commons->fabric->GetConfig().IsSelective())
 {
+}
+
+void
+RdmaReceiver::Post(uint64_t bytes, Connection::Callback onDelivered)
+{
+    m_messages.Push(bytes, m_pair.commons->fabric->GetConfig().payload, std::move(onDelivered));
+}
+
+void
+RdmaReceiver::Close()
+{
+    m_messages.Clear();
+}
+
+void
+RdmaReceiver::Receive(Frame* frame, Ticks now)
+{
+    m_markedBytes += frame->marked ? frame->payloadBytes : 0;
+    if (frame->sequence == GetExpected() && !m_received.HasGaps())
+    {
+        m_received.Add({frame->sequence, frame->sequence + frame->payloadBytes});
+    }
+    else
+    {
+        ReceiveOutOfOrder(*frame);
+    }
+    DataPacket packet(*frame, m_frames);
+    m_control.OnReceive(packet);
+    if (packet.WantsFeedback())
+    {
+        m_route.GetNic().SendControl(m_pair.MakeFeedback(*frame), now);
+    }
+    const bool answers = frame->requestsAck;
+    if (answers)
+    {
+        TurnIntoAck(*frame);
+        m_route.GetNic().SendControl(frame, now);
+    }
+    m_messages.CompleteUpTo(GetExpected());
+    // The frame counts as in flight until the end, so that a callback cannot free this object.
+    if (!answers)
+    {
+        m_pair.Release(frame);
+    }
+}
+
+void
+RdmaReceiver::TurnIntoAck(Frame& frame)
+{
+    frame.kind = std::exchange(m_hasNewGap, false) ? FrameKind::Nak : FrameKind::Ack;
+    frame.route = m_route.GetSwitchPorts();
+    frame.queue = CONTROL_QUEUE;
+    frame.hooked = false;
+    frame.sequence = GetExpected();
+    frame.wireBytes = frame.wireBytes - frame.payloadBytes + ACK_HEADER_BYTES;
+    frame.payloadBytes = std::min<uint64_t>(std::exchange(m_markedBytes, 0), UINT32_MAX);
+    frame.marked = frame.payloadBytes > 0;
+    frame.hasSack = false;
+    if (!m_unreported.empty())
+    {
+        AddSack(frame);
+    }
 }
 
 void
@@ -59,9 +129,9 @@ RdmaReceiver::NoteUnreported(uint64_t offset)
 }
 
 void
-RdmaReceiver::AddSack(Frame& frame, FramePool& pool)
+RdmaReceiver::AddSack(Frame& frame)
 {
-    auto& blocks = pool.GetExtras(frame).sack;
+    auto& blocks = m_frames.GetExtras(frame).sack;
     blocks.clear();
     for (const uint64_t offset : m_unreported)
     {

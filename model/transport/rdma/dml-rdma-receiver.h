@@ -3,12 +3,17 @@
 #ifndef DML_RDMA_RECEIVER_H
 #define DML_RDMA_RECEIVER_H
 
-#include "ns3/dml-frame.h"
+#include "dml-congestion-control.h"
+
+#include "ns3/dml-message-queue.h"
+#include "ns3/dml-pair-route.h"
 
 #include <utility>
 
 namespace ns3::dml::detail
 {
+
+class QueuePair;
 
 /**
  * The receiving end of a queue pair: what it has, and what its ACKs say.
@@ -20,38 +25,16 @@ namespace ns3::dml::detail
 class RdmaReceiver
 {
   public:
-    explicit RdmaReceiver(bool selective);
+    RdmaReceiver(QueuePair& pair, const PairRoute& route, CongestionControl& control);
 
-    /// Takes a data frame in, and sets its `requestsAck` if the protocol calls for an answer.
-    void Receive(Frame& frame)
-    {
-        m_markedBytes += frame.marked ? frame.payloadBytes : 0;
-        if (frame.sequence == GetExpected() && !m_received.HasGaps())
-        {
-            m_received.Add({frame.sequence, frame.sequence + frame.payloadBytes});
-        }
-        else
-        {
-            ReceiveOutOfOrder(frame);
-        }
-    }
+    /// The application awaits a message, as with a posted receive.
+    void Post(uint64_t bytes, Connection::Callback onDelivered);
+    /// Takes a data frame in, and releases it or sends it back as the ACK.
+    void Receive(Frame* frame, Ticks now);
+    void Close();
 
-    /// Turns the latest data frame into its answer, but for its route.
-    void MakeAck(Frame& frame, FramePool& pool, uint32_t wireBytes)
-    {
-        frame.kind = std::exchange(m_hasNewGap, false) ? FrameKind::Nak : FrameKind::Ack;
-        frame.queue = CONTROL_QUEUE;
-        frame.hooked = false;
-        frame.sequence = GetExpected();
-        frame.wireBytes = wireBytes;
-        frame.payloadBytes = std::min<uint64_t>(std::exchange(m_markedBytes, 0), UINT32_MAX);
-        frame.marked = frame.payloadBytes > 0;
-        frame.hasSack = false;
-        if (!m_unreported.empty())
-        {
-            AddSack(frame, pool);
-        }
-    }
+  private:
+    static constexpr uint64_t NONE = UINT64_MAX;
 
     /// Every byte before this one has arrived.
     uint64_t GetExpected() const
@@ -59,13 +42,17 @@ class RdmaReceiver
         return m_received.GetPrefixEnd();
     }
 
-  private:
-    static constexpr uint64_t NONE = UINT64_MAX;
-
     void ReceiveOutOfOrder(Frame& frame);
     void NoteUnreported(uint64_t offset);
-    void AddSack(Frame& frame, FramePool& pool);
+    void TurnIntoAck(Frame& frame);
+    void AddSack(Frame& frame);
 
+    QueuePair& m_pair;
+    FramePool& m_frames;
+    const PairRoute& m_route;
+    /// Only its hook for the receiver is called.
+    CongestionControl& m_control;
+    MessageQueue m_messages;
     RangeSet m_received;
     uint64_t m_markedBytes = 0;
     bool m_hasNewGap = false;

@@ -91,10 +91,8 @@ TcpConnection::SetCallbacks()
 void
 TcpConnection::DoSend(uint64_t bytes, Callback onDelivered, Callback onAcknowledged)
 {
-    m_messages.Push(bytes,
-                    m_route.framing.payload,
-                    std::move(onDelivered),
-                    std::move(onAcknowledged));
+    m_undelivered.Push(bytes, m_route.framing.payload, std::move(onDelivered));
+    m_unacknowledged.Push(bytes, m_route.framing.payload, std::move(onAcknowledged));
     Fill();
 }
 
@@ -117,7 +115,7 @@ TcpConnection::OnRoom(Ptr<Socket>, uint32_t)
     if (!IsClosed())
     {
         Fill();
-        m_messages.AcknowledgeUpTo(m_written - m_sender->GetTxBuffer()->Size());
+        m_unacknowledged.CompleteUpTo(m_written - m_sender->GetTxBuffer()->Size());
     }
 }
 
@@ -127,7 +125,7 @@ TcpConnection::OnData(Ptr<Socket>)
     if (const Ptr<Packet> data = m_receiver->Recv(UINT32_MAX, 0))
     {
         m_received += data->GetSize();
-        m_messages.DeliverUpTo(m_received);
+        m_undelivered.CompleteUpTo(m_received);
     }
 }
 
@@ -190,7 +188,8 @@ TcpConnection::DoSetRateLimit(double bitsPerSecond)
 void
 TcpConnection::DoClose()
 {
-    m_messages.Clear();
+    m_undelivered.Clear();
+    m_unacknowledged.Clear();
     if (m_commons->isLive)
     {
         // Later, since the caller may be inside one of the sockets.

@@ -67,7 +67,8 @@ class TcpConnection final : public Connection
     TcpPorts m_ports;
     Ptr<DataCentreSocket> m_sender;
     Ptr<DataCentreSocket> m_receiver;
-    MessageQueue m_messages;
+    MessageQueue m_undelivered;
+    MessageQueue m_unacknowledged;
     /// @name Offsets in the stream, which unlike TCP's own do not wrap.
     /// @{
     uint64_t m_written = 0;

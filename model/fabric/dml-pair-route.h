@@ -3,8 +3,8 @@
 #ifndef DML_PAIR_ROUTE_H
 #define DML_PAIR_ROUTE_H
 
-#include "ns3/dml-fabric.h"
-#include "ns3/dml-host-port.h"
+#include "dml-fabric.h"
+#include "dml-host-port.h"
 
 #include <forward_list>
 #include <memory>
@@ -12,7 +12,7 @@
 namespace ns3::dml::detail
 {
 
-/// One direction of a queue pair: its NICs and its ECMP path, which change when links fail or
+/// One direction of a connection: its NICs and its ECMP path, which change when links fail or
 /// recover.
 class PairRoute
 {
@@ -56,8 +56,6 @@ class PairRoute
     Path GetNominalPath() const;
     /// The nominal path, unless a fault has touched it: then the fastest one that is left.
     Path GetIdealPath() const;
-    /// Connection::GetIdealTime, on that path.
-    Time GetIdealTime(uint64_t bytes, const NetworkConfig& framing) const;
     LinkShares GetLinks() const;
     LinkShares GetLinks(uint32_t route) const;
 

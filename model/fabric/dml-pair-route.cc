@@ -2,11 +2,9 @@
 
 #include "dml-pair-route.h"
 
-#include "dml-path-timing.h"
+#include "dml-forwarding.h"
 
-#include "ns3/dml-adaptive-routing.h"
 #include "ns3/dml-error.h"
-#include "ns3/dml-forwarding.h"
 
 #include <algorithm>
 
@@ -137,12 +135,6 @@ PairRoute::GetIdealPath() const
     return nics ? m_fabric.GetRouterNow().GetWidestPath(*nics) : nominal;
 }
 
-Time
-PairRoute::GetIdealTime(uint64_t bytes, const NetworkConfig& framing) const
-{
-    return GetLoneTransferTime(m_fabric.GetTopologyNow(), GetIdealPath(), bytes, framing);
-}
-
 LinkShares
 PairRoute::GetLinks() const
 {
@@ -155,8 +147,7 @@ PairRoute::GetLinks(uint32_t route) const
     if (m_isBalanced && !m_isCut)
     {
         Forwarding& forwarding = m_fabric.GetForwarding();
-        // Ports whose queues drain alike get traffic in proportion to their rates.
-        const bool isByRate = forwarding.GetBalancer() == AdaptiveRouting::GetTypeId();
+        const bool isByRate = forwarding.GetFluidRouting().split == FluidRouting::Split::ByRate;
         return forwarding.GetRouter().Spread(GetNics(),
                                              isByRate ? &m_fabric.GetTopologyNow() : nullptr);
     }

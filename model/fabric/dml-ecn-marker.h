@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef DML_ECN_MARKER_H
+#define DML_ECN_MARKER_H
+
+#include "dml-frame-info.h"
+
+#include "ns3/dml-random.h"
+
+#include <algorithm>
+
+namespace ns3::dml::detail
+{
+
+/// Decides which packets a port marks, from their algorithm's profile and the switch's attributes.
+struct EcnMarker
+{
+    /// @param waitingBytes What is left in the packet's class.
+    bool Marks(const EcnProfile& profile,
+               int64_t waitingBytes,
+               int64_t freeBytes,
+               RandomStream& draws) const
+    {
+        double scale = profile.referenceRate > 0 ? rate / profile.referenceRate : 1;
+        const double most = ceiling * static_cast<double>(freeBytes + waitingBytes);
+        if (const double mean = (profile.minBytes + profile.maxBytes) / 2; mean * scale > most)
+        {
+            scale = most / mean;
+        }
+        const double low = minBytes > 0 ? minBytes : profile.minBytes * scale;
+        const double high = maxBytes > 0 ? maxBytes : profile.maxBytes * scale;
+        const double top = maxProbability > 0 ? maxProbability : profile.maxProbability;
+        const auto length = static_cast<double>(waitingBytes);
+        // If the two cross, the one that the user set decides.
+        const bool isBeyond = length > high && (length > low || maxBytes > 0);
+        return isBeyond || (length > low && draws.Uniform() * (high - low) < top * (length - low));
+    }
+
+    /// The rate to which a profile's thresholds are scaled.
+    double rate;
+    /// Their mean is at most this share of the pool that other queues leave.
+    double ceiling;
+    /// @name Zero for the profile's.
+    /// @{
+    double minBytes;
+    double maxBytes;
+    double maxProbability;
+    /// @}
+};
+
+} // namespace ns3::dml::detail
+
+#endif // DML_ECN_MARKER_H

@@ -1,0 +1,384 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "dml-rdma-sender.h"
+
+#include "dml-queue-pair.h"
+
+#include "ns3/dml-error.h"
+#include "ns3/dml-forwarding.h"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+namespace ns3::dml::detail
+{
+
+RdmaSender::RdmaSender(QueuePair& pair,
+                       PairRoute& route,
+                       CongestionControl& control,
+                       const PathInfo& path)
+    : m_pair(pair),
+      m_fabric(pair.commons->fabric->GetCommons()),
+      m_route(route),
+      m_control(control),
+      m_overhead(m_fabric.config.overhead),
+      m_queue(FIRST_DATA_QUEUE + pair.GetSpec().trafficClass),
+      m_pacer(path.lineRate, path.wireBytes),
+      m_paceTimer(m_fabric.lane,
+                  route.GetNic().context,
+                  [this](Ticks now) { m_route.GetNic().OfferAtOnce(*this, m_queue, now); }),
+      m_recovery(m_fabric.config.IsSelective(),
+                 m_fabric.lane,
+                 route.GetNic().context,
+                 pair.commons->retransmit,
+                 path.baseRtt.GetTimeStep(),
+                 [this](Ticks now) {
+                     m_control.OnLoss(LossSignal::Timeout);
+                     StartOver();
+                     Proceed(now);
+                 }),
+      m_pathBytes(static_cast<uint64_t>(path.baseRtt.GetSeconds() * path.bottleneckRate / 8))
+{
+    control.Attach(*this, path);
+}
+
+void
+RdmaSender::Post(uint64_t bytes, Connection::Callback onAcknowledged)
+{
+    const Ticks now = m_fabric.lane.Now();
+    m_messages.Push(bytes, m_fabric.config.payload, std::move(onAcknowledged));
+    if (m_recovery.GetNext() + bytes == m_pair.GetBytesQueued())
+    {
+        m_pacer.NoteResumed(now);
+    }
+    if (m_controlTimers)
+    {
+        m_controlTimers->NoteActivity();
+    }
+    if (m_idleSince != NEVER)
+    {
+        m_control.OnResume(TimeStep(now - std::exchange(m_idleSince, NEVER)));
+    }
+    Proceed(now);
+}
+
+bool
+RdmaSender::MaySend() const
+{
+    if (m_pair.IsClosed() || m_route.IsCut() ||
+        (m_recovery.GetNext() == m_pair.GetBytesQueued() && !m_recovery.HasRepair()))
+    {
+        return false;
+    }
+    // With no ACK on its way, nothing would ever reopen a window that has shrunk.
+    const uint64_t inFlight = m_recovery.GetInFlight();
+    return inFlight < std::min(m_window, m_recovery.GetProbeWindow()) || !m_recovery.AwaitsAck() ||
+           inFlight == 0;
+}
+
+void
+RdmaSender::Proceed(Ticks now)
+{
+    if (IsOffered() || !MaySend())
+    {
+        return;
+    }
+    if (m_pacer.GetNextTime() <= std::max(now, m_route.GetNic().GetFreeTime()))
+    {
+        m_paceTimer.Cancel();
+        m_route.GetNic().Offer(*this, m_queue, now);
+    }
+    else
+    {
+        m_paceTimer.Set(m_pacer.GetNextTime());
+    }
+}
+
+void
+RdmaSender::TakeTurn(Ticks now)
+{
+    if (MaySend() && m_pacer.GetNextTime() <= now)
+    {
+        Frame* frame = MakeDataFrame(now);
+        DataPacket packet(*frame, m_fabric.frames);
+        m_control.OnSend(packet);
+        NoteSent(*frame, now);
+        m_route.GetNic().Transmit(frame, now);
+    }
+    Proceed(now);
+}
+
+Frame*
+RdmaSender::MakeDataFrame(Ticks now)
+{
+    const NetworkConfig& config = m_fabric.config;
+    // While probing, the packets that ask for an ACK could otherwise be the ones lost, every time.
+    const bool couldStall =
+        m_recovery.GetProbeWindow() != LossRecovery::NOT_PROBING ||
+        m_recovery.GetInFlight() + (config.ackEvery + uint64_t{1}) * config.payload >= m_window;
+    const bool isRepair = m_recovery.HasRepair();
+    const uint64_t offset = m_recovery.GetNext();
+    if (!isRepair && offset >= m_messageEnd)
+    {
+        m_messageEnd = m_messages.FindEnd(offset);
+    }
+    const Range range = isRepair ? m_recovery.TakeRepair()
+                                 : Range{offset, std::min(offset + config.payload, m_messageEnd)};
+
+    Frame* frame = m_pair.TakeFrame();
+    frame->route = m_route.GetSwitchPorts();
+    frame->sequence = range.begin;
+    frame->sentAt = now;
+    frame->payloadBytes = range.end - range.begin;
+    frame->wireBytes = frame->payloadBytes + m_overhead;
+    frame->kind = FrameKind::Data;
+    frame->queue = m_queue;
+    frame->hooked = m_isHooked;
+    frame->requestsAck = ++m_packetsSinceRequest >= config.ackEvery || range.end == m_messageEnd ||
+                         couldStall || isRepair;
+    frame->startsRun = std::exchange(m_startsRun, false);
+    if (m_fieldMemoryBytes > 0)
+    {
+        std::memset(m_fabric.frames.GetExtras(*frame).field.data(), 0, m_fieldMemoryBytes);
+    }
+    return frame;
+}
+
+void
+RdmaSender::NoteSent(const Frame& frame, Ticks now)
+{
+    TransportStats& stats = m_pair.commons->stats;
+    ++stats.dataPackets;
+    if (const uint64_t end = frame.sequence + frame.payloadBytes; end > m_sentEnd)
+    {
+        m_sentEnd = end;
+        stats.payloadBytes += frame.payloadBytes;
+        m_pair.NoteBytesSent(end);
+    }
+    else
+    {
+        ++stats.retransmissions;
+    }
+    m_packetsSinceRequest = frame.requestsAck ? 0 : m_packetsSinceRequest;
+    m_recovery.NoteSent(frame, now);
+    m_pacer.NoteSent(now, frame.wireBytes);
+}
+
+void
+RdmaSender::ReceiveAck(Frame& frame, Ticks now)
+{
+    if (m_fieldMemoryBytes > 0)
+    {
+        m_fabric.frames.PrefetchField(frame);
+    }
+    const bool advances = frame.sequence > m_recovery.GetAcknowledged();
+    const uint64_t newBytes = m_recovery.ReadAck(frame, m_fabric.frames, now);
+    const uint64_t acknowledged = m_recovery.GetAcknowledged();
+    const Ticks rtt = now - frame.sentAt;
+    if (m_controlTimers)
+    {
+        m_controlTimers->NoteActivity();
+    }
+    m_control.OnAck({PacketField(frame, m_fabric.frames),
+                     TimeStep(now),
+                     TimeStep(rtt),
+                     acknowledged,
+                     newBytes,
+                     frame.payloadBytes});
+    const bool mayReorder = m_route.GetSwitchPorts() == nullptr ||
+                            (m_lastDetour >= 0 && frame.sentAt - rtt < m_lastDetour);
+    if (m_recovery.RevealsLoss(frame, mayReorder, now))
+    {
+        m_control.OnLoss(LossSignal::Nak);
+        if (!m_recovery.IsSelective())
+        {
+            StartOver();
+        }
+    }
+    if (advances && acknowledged == m_pair.GetBytesQueued())
+    {
+        m_idleSince = now;
+        m_control.OnIdle();
+    }
+    Proceed(now);
+    m_messages.CompleteUpTo(acknowledged);
+}
+
+void
+RdmaSender::StartOver()
+{
+    // Senders that went on at full rate would keep the queue that dropped them full of packets
+    // that are of no use, and an incast would hardly end.
+    m_recovery.StartOver(m_pathBytes);
+    m_messageEnd = 0;
+}
+
+void
+RdmaSender::NoteDrop(DropReason reason, Ticks now)
+{
+    m_recovery.timer.NoteLoss(now, m_sentEnd, reason == DropReason::LinkLoss);
+}
+
+bool
+RdmaSender::HasDetouredSince(const Frame& frame) const
+{
+    return frame.sentAt <= m_lastDetour;
+}
+
+void
+RdmaSender::NoteDetour()
+{
+    m_startsRun = true;
+    m_lastDetour = m_fabric.lane.Now();
+}
+
+void
+RdmaSender::SetQueue(uint8_t queue)
+{
+    m_queue = queue;
+    NoteDetour();
+    m_route.GetNic().Withdraw(*this);
+    Proceed(m_fabric.lane.Now());
+}
+
+void
+RdmaSender::Reroute()
+{
+    m_route.GetNic().Withdraw(*this);
+    if (m_route.Update())
+    {
+        m_pair.nics = m_route.GetNics();
+        NoteDetour();
+    }
+    Proceed(m_fabric.lane.Now());
+}
+
+void
+RdmaSender::SetRateLimit(double bitsPerSecond)
+{
+    m_pacer.SetLimit(bitsPerSecond);
+    Proceed(m_fabric.lane.Now());
+}
+
+void
+RdmaSender::Close()
+{
+    m_route.GetNic().Withdraw(*this);
+    m_paceTimer.Cancel();
+    m_recovery.timer.Stop();
+    if (m_controlTimers)
+    {
+        m_controlTimers->StopAll();
+    }
+    m_messages.Clear();
+}
+
+std::string
+RdmaSender::DescribeStall() const
+{
+    if (m_pair.IsClosed() || m_recovery.GetAcknowledged() == m_pair.GetBytesQueued())
+    {
+        return "";
+    }
+    if (m_route.IsCut())
+    {
+        return Concat("failed links have cut host ",
+                      m_pair.dataSource,
+                      " off from host ",
+                      m_pair.dataDestination);
+    }
+    return m_recovery.timer.HasGivenUp() ? Concat("host ",
+                                                  m_pair.dataSource,
+                                                  " gave up on reaching host ",
+                                                  m_pair.dataDestination,
+                                                  " after ",
+                                                  m_pair.commons->retransmit.retryLimit,
+                                                  " retries were lost")
+                                         : "";
+}
+
+ControlTimers&
+RdmaSender::MakeControlTimers()
+{
+    if (!m_controlTimers)
+    {
+        m_controlTimers =
+            std::make_unique<ControlTimers>(m_fabric.lane,
+                                            m_route.GetNic().context,
+                                            [this](uint32_t timer) { m_control.OnTimer(timer); });
+    }
+    return *m_controlTimers;
+}
+
+void
+RdmaSender::SteerRate(double bitsPerSecond)
+{
+    m_pacer.SetRate(bitsPerSecond);
+    (*m_pair.commons->rateTrace)(m_pair.GetSpec(), bitsPerSecond);
+    Proceed(m_fabric.lane.Now());
+}
+
+void
+RdmaSender::SteerWindow(uint64_t bytes)
+{
+    m_window = bytes;
+    (*m_pair.commons->windowTrace)(m_pair.GetSpec(), bytes);
+    Proceed(m_fabric.lane.Now());
+}
+
+void
+RdmaSender::SteerClass(uint32_t trafficClass)
+{
+    m_pair.SetClass(trafficClass);
+}
+
+void
+RdmaSender::HoldControl(bool isHeld)
+{
+    MakeControlTimers().Hold(isHeld);
+}
+
+void
+RdmaSender::SetTimer(uint32_t timer, std::optional<Time> delay)
+{
+    if (delay || m_controlTimers)
+    {
+        MakeControlTimers().Set(timer, m_pair.IsClosed() ? std::nullopt : delay);
+    }
+}
+
+void
+RdmaSender::DeclareField(const std::type_info& type, uint32_t memoryBytes, uint32_t wireBytes)
+{
+    m_pair.fieldType = &type;
+    m_fieldMemoryBytes = memoryBytes;
+    m_overhead = m_fabric.config.overhead + wireBytes;
+}
+
+void
+RdmaSender::DeclareSwitchHook(TypeId type)
+{
+    m_pair.switchHook = type;
+    m_isHooked = true;
+}
+
+const FlowContext&
+RdmaSender::GetFlowContext()
+{
+    return m_pair.GetContext();
+}
+
+uint64_t
+RdmaSender::GetNextSequence() const
+{
+    return m_recovery.GetNext();
+}
+
+const MessageQueue&
+RdmaSender::GetMessages() const
+{
+    return m_messages;
+}
+
+} // namespace ns3::dml::detail

@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef DML_RDMA_SENDER_H
+#define DML_RDMA_SENDER_H
+
+#include "dml-congestion-control.h"
+#include "dml-control-timers.h"
+#include "dml-loss-recovery.h"
+#include "dml-pacer.h"
+
+#include "ns3/dml-message-queue.h"
+#include "ns3/dml-pair-route.h"
+
+namespace ns3::dml::detail
+{
+
+class QueuePair;
+
+/// The sending end of a queue pair. It cuts messages into packets, as fast as its congestion
+/// control allows.
+class RdmaSender final : private FrameSource, private Steerable
+{
+  public:
+    RdmaSender(QueuePair& pair, PairRoute& route, CongestionControl& control, const PathInfo& path);
+
+    void Post(uint64_t bytes, Connection::Callback onAcknowledged);
+    void ReceiveAck(Frame& frame, Ticks now);
+
+    void SetQueue(uint8_t queue);
+    void SetRateLimit(double bitsPerSecond);
+    /// Follows the fabric's latest routes.
+    void Reroute();
+    void HoldControl(bool isHeld);
+    void Close();
+
+    uint64_t GetBytesSent() const
+    {
+        return m_sentEnd;
+    }
+
+    uint8_t GetQueue() const
+    {
+        return m_queue;
+    }
+
+    const MessageQueue& GetMessages() const;
+    /// Why it has stopped trying, if it has.
+    std::string DescribeStall() const;
+    void NoteDrop(DropReason reason, Ticks now);
+    /// Whether the class or the path has changed since @p frame was sent.
+    bool HasDetouredSince(const Frame& frame) const;
+
+  private:
+    void TakeTurn(Ticks now) override;
+
+    void SteerRate(double bitsPerSecond) override;
+    void SteerWindow(uint64_t bytes) override;
+    void SteerClass(uint32_t trafficClass) override;
+    void SetTimer(uint32_t timer, std::optional<Time> delay) override;
+    void DeclareField(const std::type_info& type,
+                      uint32_t memoryBytes,
+                      uint32_t wireBytes) override;
+    void DeclareSwitchHook(TypeId type) override;
+    const FlowContext& GetFlowContext() override;
+    uint64_t GetNextSequence() const override;
+
+    ControlTimers& MakeControlTimers();
+    bool MaySend() const;
+    /// Arranges the next turn at the NIC, if there is something to send.
+    void Proceed(Ticks now);
+    Frame* MakeDataFrame(Ticks now);
+    void NoteSent(const Frame& frame, Ticks now);
+    void StartOver();
+    /// Its next packets may overtake those before.
+    void NoteDetour();
+
+    QueuePair& m_pair;
+    PortCommons& m_fabric;
+    PairRoute& m_route;
+    CongestionControl& m_control;
+    /// @name Offsets in the byte stream.
+    /// @{
+    uint64_t m_sentEnd = 0;
+    uint64_t m_messageEnd = 0;
+    /// @}
+    uint64_t m_window = CongestionControl::NO_WINDOW;
+    uint32_t m_packetsSinceRequest = 0;
+    /// With the congestion control's field.
+    uint32_t m_overhead;
+    uint32_t m_fieldMemoryBytes = 0;
+    uint8_t m_queue;
+    bool m_startsRun = false;
+    bool m_isHooked = false;
+    Pacer m_pacer;
+    Timer m_paceTimer;
+    LossRecovery m_recovery;
+    MessageQueue m_messages;
+    /// Null until they are needed.
+    std::unique_ptr<ControlTimers> m_controlTimers;
+    /// What the path holds in a round trip.
+    uint64_t m_pathBytes;
+    Ticks m_lastDetour = -1;
+    Ticks m_idleSince = NEVER;
+};
+
+} // namespace ns3::dml::detail
+
+#endif // DML_RDMA_SENDER_H
