@@ -55,7 +55,8 @@ struct alignas(64) Frame : Event
     bool hooked : 1;
     bool marked : 1;
     bool requestsAck : 1;
-    /// The first in a new class or on a new path, which may overtake those before it.
+    /// The first in a new class or on a new path, or one that a switch has promoted. It may
+    /// overtake those before it.
     bool startsRun : 1;
     bool hasSack : 1;
     /// FramePool's: the number of the frame's extras, which it keeps once it has needed them.

@@ -110,6 +110,18 @@ void
 Port::UpdateInspection()
 {
     m_inspectsArrivals = m_watched || !m_isUp || m_lossRate > 0 || m_lossFilter;
+    const LinkRisk risk = m_lossRate > 0 || m_lossFilter ? LinkRisk::Loss
+                          : m_isUp                       ? LinkRisk::None
+                                                         : LinkRisk::Failure;
+    if (risk > m_risk)
+    {
+        m_risk = risk;
+        m_commons.hasRiskyLink = true;
+        if (m_commons.onRisk)
+        {
+            m_commons.onRisk();
+        }
+    }
 }
 
 uint8_t

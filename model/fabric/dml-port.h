@@ -25,6 +25,17 @@ constexpr uint32_t PAUSE_FRAME_BYTES = 84;
 
 class Forwarding;
 
+/// How a link can lose packets, even under PFC. An operator knows this much, and sets timeouts by
+/// it.
+enum class LinkRisk : uint8_t
+{
+    None,
+    /// It is down, or has been.
+    Failure,
+    /// It loses packets while it is up.
+    Loss,
+};
+
 /// What all the ports of a fabric share.
 struct PortCommons
 {
@@ -33,6 +44,9 @@ struct PortCommons
     Forwarding* forwarding = nullptr;
     NetworkConfig config;
     CongestionLog congestion;
+    bool hasRiskyLink = false;
+    /// Called when a link's risk has risen.
+    std::function<void()> onRisk;
 };
 
 struct PortTraces
@@ -103,6 +117,12 @@ class alignas(64) Port : public EventHandler
     /// While it is down, all that arrives is lost and no pause holds.
     virtual void SetUp(bool isUp);
     bool IsUp() const;
+
+    /// For the frames that arrive here. It never falls.
+    LinkRisk GetRisk() const
+    {
+        return m_risk;
+    }
 
     /// Turns the trace sources on, which cost nothing until then.
     PortTraces& Watch();
@@ -222,6 +242,7 @@ class alignas(64) Port : public EventHandler
     void UpdateInspection();
 
     bool m_isUp = true;
+    LinkRisk m_risk = LinkRisk::None;
     uint8_t m_lastServed = 0;
     LinkId m_link;
     NodeId m_node;

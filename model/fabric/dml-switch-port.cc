@@ -82,7 +82,11 @@ void
 SwitchPort::Enqueue(Frame* frame, SwitchPort& ingress, Ticks now)
 {
     frame->ingressQueue = frame->queue;
-    frame->queue = std::min(frame->queue, frame->owner->latestQueue);
+    if (frame->queue > frame->owner->latestQueue)
+    {
+        frame->queue = frame->owner->latestQueue;
+        frame->startsRun = true;
+    }
     ClassQueue& state = m_classes[frame->queue];
     if (frame->queue >= FIRST_DATA_QUEUE)
     {
@@ -217,6 +221,7 @@ SwitchPort::Promote(const FrameOwner& owner, Ticks now)
                 continue;
             }
             frame->queue = owner.latestQueue;
+            frame->startsRun = true;
             state.waitingBytes -= frame->wireBytes;
             target.waitingBytes += frame->wireBytes;
             target.waiting.Push(frame);

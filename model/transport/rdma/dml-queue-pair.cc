@@ -40,6 +40,7 @@ QueuePair::QueuePair(const ConnectionSpec& spec,
     dataDestination = spec.destination;
     flowHash = m_forward.GetHash();
     nics = m_forward.GetNics();
+    AssessRisk();
     ecn = control->GetEcnProfile();
     (*commons->rateTrace)(GetSpec(), control->GetRate());
 }
@@ -56,7 +57,6 @@ QueuePair::Deliver(Frame* frame, Ticks now)
 {
     if (!IsClosed() && frame->kind == FrameKind::Data)
     {
-        frame->startsRun = frame->startsRun || m_sender.HasDetouredSince(*frame);
         m_receiver.Receive(frame, now);
         return;
     }
@@ -73,10 +73,9 @@ QueuePair::Deliver(Frame* frame, Ticks now)
 }
 
 void
-QueuePair::Discard(Frame* frame, DropReason reason, Ticks now)
+QueuePair::Discard(Frame* frame, DropReason /*reason*/, Ticks /*now*/)
 {
     Release(frame);
-    m_sender.NoteDrop(reason, now);
 }
 
 Frame*
@@ -138,6 +137,25 @@ QueuePair::Reroute()
 {
     m_back.Update();
     m_sender.Reroute();
+    AssessRisk();
+}
+
+void
+QueuePair::AssessRisk()
+{
+    if (!m_fabric.hasRiskyLink)
+    {
+        return;
+    }
+    LinkRisk risk = LinkRisk::None;
+    for (const LinkShares& links : {GetLinks(), GetAckLinks()})
+    {
+        for (const auto& [link, share] : links)
+        {
+            risk = std::max(risk, m_fabric.forwarding->GetPort(link).GetPeer().GetRisk());
+        }
+    }
+    m_sender.SetRisk(risk);
 }
 
 void

@@ -23,7 +23,8 @@ struct QueuePairCommons : SimpleRefCount<QueuePairCommons>
     const TracedCallback<const ConnectionSpec&, uint64_t>* windowTrace = nullptr;
 };
 
-/// A reliable connection from one NIC to another: a sender, a receiver, and a route each way.
+/// A reliable connection from one NIC to another: a sender and a receiver that learn of each other
+/// only through packets.
 class QueuePair final : public Connection, public FrameOwner
 {
   public:
@@ -43,6 +44,8 @@ class QueuePair final : public Connection, public FrameOwner
     /// The fabric's routes have changed.
     void Reroute();
 
+    /// Tells the sender whether its links can lose packets.
+    void AssessRisk();
     bool HasFramesInFlight() const;
     /// Why it has stopped trying, if it has.
     std::string DescribeStall() const;

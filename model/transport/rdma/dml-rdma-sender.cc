@@ -215,15 +215,9 @@ RdmaSender::StartOver()
 }
 
 void
-RdmaSender::NoteDrop(DropReason reason, Ticks now)
+RdmaSender::SetRisk(LinkRisk risk)
 {
-    m_recovery.timer.NoteLoss(now, m_sentEnd, reason == DropReason::LinkLoss);
-}
-
-bool
-RdmaSender::HasDetouredSince(const Frame& frame) const
-{
-    return frame.sentAt <= m_lastDetour;
+    m_recovery.timer.SetRisk(risk, m_sentEnd, m_fabric.lane.Now());
 }
 
 void

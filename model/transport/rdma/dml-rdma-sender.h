@@ -30,6 +30,8 @@ class RdmaSender final : private FrameSource, private Steerable
     void SetRateLimit(double bitsPerSecond);
     /// Follows the fabric's latest routes.
     void Reroute();
+    /// That of the worst link on its way and back.
+    void SetRisk(LinkRisk risk);
     void HoldControl(bool isHeld);
     void Close();
 
@@ -46,9 +48,6 @@ class RdmaSender final : private FrameSource, private Steerable
     const MessageQueue& GetMessages() const;
     /// Why it has stopped trying, if it has.
     std::string DescribeStall() const;
-    void NoteDrop(DropReason reason, Ticks now);
-    /// Whether the class or the path has changed since @p frame was sent.
-    bool HasDetouredSince(const Frame& frame) const;
 
   private:
     void TakeTurn(Ticks now) override;

@@ -29,11 +29,12 @@ RdmaTransport::GetTypeId()
                           TimeValue(MilliSeconds(1)),
                           MakeTimeAccessor(&RdmaTransport::m_leastTimeout),
                           MakeTimeChecker(MicroSeconds(1), Seconds(100)))
-            .AddAttribute("RetryLimit",
-                          "Timeouts in a row, caused by link loss, after which a sender gives up.",
-                          UintegerValue(100),
-                          MakeUintegerAccessor(&RdmaTransport::m_retryLimit),
-                          MakeUintegerChecker<uint32_t>(0, 1'000'000));
+            .AddAttribute(
+                "RetryLimit",
+                "Timeouts in a row, on a path with link loss, after which a sender gives up.",
+                UintegerValue(100),
+                MakeUintegerAccessor(&RdmaTransport::m_retryLimit),
+                MakeUintegerChecker<uint32_t>(0, 1'000'000));
     return tid;
 }
 
@@ -44,6 +45,7 @@ RdmaTransport::RdmaTransport(const Ptr<Fabric>& fabric)
     m_commons->fabric = fabric;
     ResolveControl("");
     fabric->TraceConnectWithoutContext("Reroute", MakeCallback(&RdmaTransport::Reroute, this));
+    fabric->GetCommons().onRisk = [this] { TellOpenPairs(&detail::QueuePair::AssessRisk); };
     m_commons->rateTrace = &m_rateTrace;
     m_commons->windowTrace = &m_windowTrace;
     // Frames point to the queue pairs, whether or not the user still holds the transport.
@@ -60,6 +62,7 @@ RdmaTransport::DoDispose()
         pair->Close();
     }
     m_pairs.clear();
+    m_commons->fabric->GetCommons().onRisk = nullptr;
     Transport::DoDispose();
 }
 
@@ -89,11 +92,17 @@ RdmaTransport::ConnectHosts(const ConnectionSpec& spec)
 void
 RdmaTransport::Reroute()
 {
+    TellOpenPairs(&detail::QueuePair::Reroute);
+}
+
+void
+RdmaTransport::TellOpenPairs(void (detail::QueuePair::*news)())
+{
     for (const Ptr<detail::QueuePair>& pair : m_pairs)
     {
         if (!pair->IsClosed())
         {
-            pair->Reroute();
+            (*pair.*news)();
         }
     }
 }

@@ -37,6 +37,7 @@ class RdmaTransport : public Transport
     void DoDispose() override;
     void ForgetClosedPairs();
     void Reroute();
+    void TellOpenPairs(void (detail::QueuePair::*news)());
     TypeId ResolveControl(const std::string& name) const;
 
     Ptr<detail::QueuePairCommons> m_commons;

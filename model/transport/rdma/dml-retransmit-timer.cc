@@ -22,11 +22,10 @@ RetransmitTimer::RetransmitTimer(EventLane& lane,
 }
 
 void
-RetransmitTimer::NoteLoss(Ticks now, uint64_t sentEnd, bool onLink)
+RetransmitTimer::SetRisk(LinkRisk risk, uint64_t sentEnd, Ticks now)
 {
-    m_suspectEnd = sentEnd;
-    m_lostOnLink = m_lostOnLink || onLink;
-    if (m_waiting && !m_timer.IsSet() && !HasGivenUp())
+    m_suspectEnd = std::exchange(m_risk, risk) == LinkRisk::None ? m_suspectEnd : sentEnd;
+    if (risk != LinkRisk::None && m_waiting && !m_timer.IsSet() && !HasGivenUp())
     {
         Restart(now);
     }
@@ -54,7 +53,7 @@ RetransmitTimer::Expire(Ticks now)
     }
     // Everything is sent again, which makes up for the losses so far.
     m_suspectEnd = 0;
-    m_retries += std::exchange(m_lostOnLink, false) ? 1 : 0;
+    m_retries += m_risk == LinkRisk::Loss ? 1 : 0;
     if (!HasGivenUp())
     {
         m_backoff = std::min<uint8_t>(m_backoff + 1, MOST_DOUBLINGS);

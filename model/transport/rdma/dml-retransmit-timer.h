@@ -3,7 +3,7 @@
 #ifndef DML_RETRANSMIT_TIMER_H
 #define DML_RETRANSMIT_TIMER_H
 
-#include "ns3/dml-event-lane.h"
+#include "ns3/dml-port.h"
 
 #include <algorithm>
 
@@ -22,8 +22,9 @@ struct RetransmitSettings
  * Tells a sender that an ACK is overdue, with exponential back-off.
  *
  * A lossless fabric can hold a low class back for any time, and its operators set timeouts of
- * seconds so as not to resend then. Here the timer lapses instead, unless a frame really was lost.
- * That also lets a deadlocked run come to rest, so that it can be reported.
+ * seconds so as not to resend then. Here the timer lapses instead, unless a link of the path has
+ * failed or loses packets. That also lets a deadlocked run come to rest, so that it can be
+ * reported.
  */
 class RetransmitTimer
 {
@@ -61,17 +62,18 @@ class RetransmitTimer
         }
     }
 
-    /// @param sentEnd The end of all that has been sent; any of it may be affected.
-    void NoteLoss(Ticks now, uint64_t sentEnd, bool onLink);
+    /// The path has this risk from now on. What was sent up to @p sentEnd met the risk before.
+    void SetRisk(LinkRisk risk, uint64_t sentEnd, Ticks now);
     void Stop();
 
-    /// False only if the fabric is lossless and no link has lost anything that is unacknowledged.
+    /// False only if the fabric is lossless and nothing unacknowledged has crossed a risky link.
     bool MayHaveLost() const
     {
-        return !m_settings.lossless || m_acknowledged < m_suspectEnd;
+        return !m_settings.lossless || m_risk != LinkRisk::None || m_acknowledged < m_suspectEnd;
     }
 
-    /// Whether links lost so many retries in a row that the timer has stopped.
+    /// Whether so many retries in a row went unanswered, on a path with loss, that the timer has
+    /// stopped.
     bool HasGivenUp() const;
 
   private:
@@ -86,7 +88,7 @@ class RetransmitTimer
     void Expire(Ticks now);
 
     bool m_waiting = false;
-    bool m_lostOnLink = false;
+    LinkRisk m_risk = LinkRisk::None;
     uint8_t m_backoff = 0;
     uint32_t m_retries = 0;
     Ticks m_rtt;
