@@ -55,7 +55,7 @@ FlowRecord::GetCompletionTime() const
 std::optional<double>
 FlowRecord::GetSlowdown() const
 {
-    if (!finish)
+    if (!finish || bytes == 0)
     {
         return std::nullopt;
     }
@@ -106,28 +106,36 @@ FlowSet::FindIdealTime(const Connection& connection, uint64_t bytes) const
     return isCut ? std::nullopt : std::optional(connection.GetIdealTime(bytes));
 }
 
+std::optional<Time>
+FlowSet::FiniteFlow::FindIdealEnd(double share) const
+{
+    for (auto entry = idealTimes.begin(); entry != idealTimes.end(); ++entry)
+    {
+        if (const auto& [since, whole] = *entry; whole)
+        {
+            const Time end = since + Time(share * whole->GetDouble());
+            if (entry + 1 == idealTimes.end() || end <= entry[1].first)
+            {
+                return end;
+            }
+            share -= (entry[1].first - since).GetDouble() / whole->GetDouble();
+        }
+    }
+    return std::nullopt;
+}
+
 void
 FlowSet::FollowFault(const LinkFault& /*fault*/)
 {
-    const Time now = Simulator::Now();
     for (auto& [id, flow] : m_underWay)
     {
         FlowRecord& record = m_records[id];
-        const std::optional<Time> idealTime = FindIdealTime(*flow.connection, record.bytes);
-        if (idealTime == flow.idealTime)
+        if (const std::optional<Time> whole = FindIdealTime(*flow.connection, record.bytes);
+            whole != flow.idealTimes.back().second)
         {
-            continue;
-        }
-        if (flow.idealTime)
-        {
-            flow.idealLeft -= (now - flow.latestFault).GetDouble() / flow.idealTime->GetDouble();
-        }
-        flow.latestFault = now;
-        flow.idealTime = idealTime;
-        if (idealTime && flow.idealLeft > 0)
-        {
+            flow.idealTimes.emplace_back(Simulator::Now(), whole);
             record.idealDuration =
-                now - record.start + Time(flow.idealLeft * idealTime->GetDouble());
+                flow.FindIdealEnd(1).value_or(record.start + record.idealDuration) - record.start;
         }
     }
 }
@@ -210,7 +218,7 @@ FlowSet::Start(uint64_t id, const FlowSpec& flow)
     record.idealDuration = connection->GetIdealTime(record.bytes);
     m_underWay.emplace(
         id,
-        FiniteFlow{connection, 1, record.start, FindIdealTime(*connection, record.bytes)});
+        FiniteFlow{connection, {{record.start, FindIdealTime(*connection, record.bytes)}}});
     if (flow.rate)
     {
         connection->SetRateLimit(flow.rate->value);
@@ -238,8 +246,14 @@ FlowSet::Stop(uint64_t id)
         return;
     }
     Connection& connection = *underWay->second.connection;
-    record.bytes = connection.GetBytesSent();
-    record.idealDuration = connection.GetIdealTime(std::max<uint64_t>(record.bytes, 1));
+    const auto planned =
+        static_cast<double>(std::exchange(record.bytes, connection.GetBytesSent()));
+    const std::optional<Time> end =
+        underWay->second.FindIdealEnd(static_cast<double>(record.bytes) / planned);
+    const bool hasMetFault = underWay->second.idealTimes.size() > 1;
+    record.idealDuration = hasMetFault
+                               ? end.value_or(Simulator::Now()) - record.start
+                               : connection.GetIdealTime(std::max<uint64_t>(record.bytes, 1));
     record.acknowledged = Simulator::Now();
     connection.Close();
     Finish(id);

@@ -76,11 +76,11 @@ class FlowSet : public Object
     struct FiniteFlow
     {
         Ptr<Connection> connection;
-        /// The share of it that a lone flow would have left at the latest fault.
-        double idealLeft = 1;
-        Time latestFault;
-        /// For all of it, on the links as they have been since. Empty while they are cut.
-        std::optional<Time> idealTime;
+        /// From each time on: what all of it would take alone. Empty while its hosts are cut off.
+        std::vector<std::pair<Time, std::optional<Time>>> idealTimes;
+
+        /// When a lone flow would have sent this share of it. Empty if the links have not let it.
+        std::optional<Time> FindIdealEnd(double share) const;
     };
 
     std::optional<Time> FindIdealTime(const Connection& connection, uint64_t bytes) const;

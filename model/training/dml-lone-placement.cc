@@ -56,6 +56,14 @@ LonePlacement::LonePlacement(const JobSpec& job,
       m_network(network),
       m_workers(job.workers)
 {
+    for (const LinkSpec& link : topology.GetLinks())
+    {
+        if (link.rate < m_slowestInFabric && !topology.IsHost(link.from) &&
+            !topology.IsHost(link.to))
+        {
+            m_slowestInFabric = link.rate;
+        }
+    }
     const std::vector<RoomyHost> all = ListHostsByRoom(job, topology);
     const size_t roomy = std::max<size_t>(
         1,
@@ -166,6 +174,28 @@ LonePlacement::PairNics(NodeId from, NodeId to)
     return stripes;
 }
 
+double
+LonePlacement::FindFabricRate(const Stripe& stripe)
+{
+    if (stripe.rate <= m_slowestInFabric)
+    {
+        return stripe.rate;
+    }
+    Router& router = m_router ? *m_router : m_router.emplace(m_topology);
+    std::vector<Stripe> alone{stripe};
+    router.Fit(alone);
+    double rate = alone.front().rate;
+    if (rate > 0 && m_network.routing == "ecmp")
+    {
+        for (const LinkId link : router.GetWidestPath(stripe.nics))
+        {
+            rate = std::min(rate, m_topology.GetLinks()[link].rate);
+        }
+    }
+    // Where no route leads, as if one did.
+    return rate > 0 ? rate : stripe.rate;
+}
+
 LonePlacement::Way
 LonePlacement::FindWay(Slot from, Slot to)
 {
@@ -173,16 +203,19 @@ LonePlacement::FindWay(Slot from, Slot to)
     const double wireBits =
         static_cast<double>(m_network.payload + m_network.overhead) / m_network.payload;
     Way way;
-    for (const auto& [nics, rate] : stripes)
+    for (const Stripe& stripe : stripes)
     {
+        const auto& [nics, rate] = stripe;
+        const double slowdown = m_hosts[from] == m_hosts[to] ? 1 : rate / FindFabricRate(stripe);
         // Without stripes, this is the chance that a connection takes these two NICs.
         const double share = rate / SumRates(stripes);
         const double sending = share * wireBits / m_topology.GetLinks()[nics.source].rate;
         const double receiving = share * wireBits / m_topology.GetLinks()[nics.destination].rate;
         way.ports.emplace_back(GetPort(from, nics.source, false, true), sending);
         way.ports.emplace_back(GetPort(to, nics.destination, false, false), receiving);
-        way.secondsPerBit = m_network.stripe ? wireBits / SumRates(stripes)
-                                             : way.secondsPerBit + std::max(sending, receiving);
+        way.secondsPerBit =
+            m_network.stripe ? std::max(way.secondsPerBit, slowdown * wireBits / SumRates(stripes))
+                             : way.secondsPerBit + slowdown * std::max(sending, receiving);
     }
     return way;
 }

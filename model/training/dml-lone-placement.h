@@ -45,6 +45,8 @@ class LonePlacement
 
     void Add(NodeId host, uint32_t copy, uint32_t tasks);
     std::vector<Stripe> PairNics(NodeId from, NodeId to);
+    /// What the links between switches let a stripe carry.
+    double FindFabricRate(const Stripe& stripe);
     Way FindWay(Slot from, Slot to);
     /// @param owner A NIC's link, or a task if the port is within the host.
     size_t GetPort(Slot slot, uint32_t owner, bool isInternal, bool isSending);
@@ -52,6 +54,8 @@ class LonePlacement
     const Topology& m_topology;
     const NetworkConfig& m_network;
     uint32_t m_workers;
+    /// Of the links between switches.
+    double m_slowestInFabric = std::numeric_limits<double>::infinity();
     /// Few topologies need one.
     std::optional<Router> m_router;
     std::vector<NodeId> m_hosts;

@@ -63,6 +63,35 @@ TEST_F(ChangingLinks, ALoneFlowHasNoSlowdownThroughFaults)
     }
 }
 
+TEST_F(ChangingLinks, AFlowThatIsStoppedIsJudgedByWhatItsLinksAllowed)
+{
+    for (const bool isUp : {true, false})
+    {
+        Simulation simulation(Star().Hosts(2));
+        simulation.AddFault(isUp ? LinkFault{MilliSeconds(2), 0, true, 1e9}
+                                 : LinkFault{Time(0), 0, false, {}});
+        FlowSpec flow{0, 1, 5'000'000'000};
+        flow.start = MilliSeconds(1);
+        flow.stop = MilliSeconds(3);
+        simulation.AddFlow(flow);
+        EXPECT_NEAR(simulation.Run().flows[0].GetSlowdown().value_or(-1), isUp ? 1 : -1, 0.03);
+    }
+}
+
+TEST_F(ChangingLinks, AQueueSeesASlowLinkBetweenSwitches)
+{
+    const std::string scenario = R"(
+topology: {kind: leaf-spine, leaves: 2, spines: 1, hosts_per_leaf: 1}
+network: {transport: fluid}
+scheduler: {queue: srtf}
+faults: [{link: [leaf0, spine0], at: 0s, rate: 1Gbps}]
+jobs:
+  - {name: sends, model: {gradient: 100MB, compute: 10ms}, workers: 2, iterations: 10, arrival: 1s}
+  - {name: computes, model: {gradient: 1KB, compute: 100ms}, workers: 2, iterations: 10, arrival: 1s}
+)";
+    EXPECT_NEAR(SecondsOf(Run(scenario).jobs[1].finish), 2, 0.001);
+}
+
 TEST_F(ChangingLinks, UtilizationIsOfTheCapacityThatALinkHad)
 {
     for (const std::string transport : {"network.transport=rdma", "network.transport=fluid"})
