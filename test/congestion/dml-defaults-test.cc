@@ -65,10 +65,12 @@ TEST_P(Unconfigured, AFlowEachWayRunsNearLineRate)
         flows.resize(ways);
         const Results results = RunFlows(FatTree().K(4).Rate(m_rate), Using(m_algorithm), flows);
         // ACKs take up to 2% of a link. HPCC leaves 5% free, and its telemetry takes 1% each way.
+        const double oneWay = m_algorithm == "hpcc" ? 1.06 : 1.001;
+        const double bothWays = m_algorithm == "hpcc" ? 1.095 : 1.023;
         EXPECT_LT(ReportFigure(Describe(detail::Concat(ways, "-way slowdown")),
                                results.flows[0].GetSlowdown().value(),
                                1),
-                  m_algorithm == "hpcc" ? 1.11 : 1.03);
+                  ways == 1 ? oneWay : bothWays);
     }
 }
 
@@ -106,7 +108,7 @@ TEST_P(Unconfigured, RepeatedIncastsEndNearTheBoundWithABoundedQueue)
         Simulator::Run();
         const std::string name = Describe(detail::Concat("incast ", round));
         EXPECT_LT(ReportFigure(name + ", ms", 1e3 * (end - start), 1e3 * bound),
-                  1e3 * 1.15 * bound);
+                  1e3 * 1.12 * bound);
         // On slow links some need longer than half an incast. DCQCN meets the second with a decayed
         // alpha. TIMELY cuts once a round trip, and the first incast's queue makes those long.
         const bool drainsLate =

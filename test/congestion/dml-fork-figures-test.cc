@@ -51,7 +51,7 @@ TEST(HpccFork, ALoneFlowTakesAsLong)
     {
         const double time = RunAsInTheFork(algorithm, 1).first.at(0);
         EXPECT_THAT(ReportFigure("lone flow, " + algorithm + ", us", time, fork),
-                    IsWithin(0.1, fork));
+                    IsWithin(0.011, fork));
     }
 }
 
@@ -73,7 +73,7 @@ TEST(HpccFork, AnIncastTakesAsLong)
                                                 ", ",
                                                 pauses,
                                                 " pauses), us");
-        EXPECT_THAT(ReportFigure(what, times.back(), fork), IsWithin(0.1, fork));
+        EXPECT_THAT(ReportFigure(what, times.back(), fork), IsWithin(0.03, fork));
     }
 }
 

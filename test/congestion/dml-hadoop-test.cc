@@ -43,14 +43,20 @@ MeasureTails(const Topology& topology, const std::string& sizes, const std::stri
 }
 
 void
+ExpectShorterTailsOfShortFlows(const std::vector<double>& tails, const std::vector<double>& others)
+{
+    for (size_t range = 0; SIZE_LIMITS[range] <= 100'000; ++range)
+    {
+        EXPECT_LT(tails[range], others[range]) << SIZE_LIMITS[range];
+    }
+}
+
+void
 CompareTails(const Topology& topology, const std::string& sizes)
 {
     const std::vector<double> dcqcn = MeasureTails(topology, sizes, "dcqcn");
     const std::vector<double> hpcc = MeasureTails(topology, sizes, "hpcc");
-    for (size_t range = 0; SIZE_LIMITS[range] <= 100'000; ++range)
-    {
-        EXPECT_LT(hpcc[range], dcqcn[range]) << SIZE_LIMITS[range];
-    }
+    ExpectShorterTailsOfShortFlows(hpcc, dcqcn);
 }
 
 TEST(HadoopFlows, HaveAShorterTailUnderHpccThanUnderDcqcn)
@@ -68,9 +74,11 @@ TEST(HadoopFlows, UnderEveryAlgorithmOn128Hosts)
     }
     const Topology topology = FatTree().K(8);
     CompareTails(topology, path);
-    for (const std::string algorithm : {"timely", "swift", "dctcp", "mltcp", "none"})
+    const std::vector<double> uncontrolled = MeasureTails(topology, path, "none");
+    for (const std::string algorithm : {"timely", "swift", "dctcp", "mltcp"})
     {
-        MeasureTails(topology, path, algorithm);
+        SCOPED_TRACE(algorithm);
+        ExpectShorterTailsOfShortFlows(MeasureTails(topology, path, algorithm), uncontrolled);
     }
 }
 

@@ -148,7 +148,7 @@ TEST(Collective, EachTakesItsClosedFormsTime)
                 RunAlone(Star().Hosts(ranks).Rate("10Gbps").Delay(Time(0)),
                          Job(BUFFER, Time(0)).Workers(ranks).Sync(name).Iterations(1));
             const double expected = CountBuffersInTurn(name, ranks) * CountWireBits(BUFFER) / 10e9;
-            EXPECT_THAT(SecondsOf(job.finish), IsWithin(0.01, expected)) << name << ' ' << ranks;
+            EXPECT_THAT(SecondsOf(job.finish), IsWithin(0.007, expected)) << name << ' ' << ranks;
             ReportFigure(detail::Concat(name, ", ", ranks, " ranks"),
                          SecondsOf(job.finish),
                          expected);
@@ -174,14 +174,13 @@ TEST(Collective, SmallMessagesTakeTheirRoundsOfLatency)
 
 TEST(Collective, TheDoubleTreeTakesTwoBuffersAndThePipelinesFill)
 {
-    // The busiest host sends two buffers. At worst each of the 2 x 3 hops adds the time in which it
-    // sends one chunk on each of its 4 connections.
+    // The busiest host sends two buffers. The manual promises that the fill adds at most 2%.
     const double least = 2 * CountWireBits(BUFFER) / 10e9;
     const JobResult job =
         RunAlone(Star().Hosts(8).Rate("10Gbps").Delay(Time(0)),
                  Job(BUFFER, Time(0)).Workers(8).Sync("double-binary-tree").Iterations(1));
     EXPECT_GE(SecondsOf(job.finish), least);
-    EXPECT_LE(SecondsOf(job.finish), least * (1 + 6.0 / 64));
+    EXPECT_LE(SecondsOf(job.finish), 1.02 * least);
     ReportFigure("double-binary-tree", SecondsOf(job.finish), least);
 }
 
@@ -204,7 +203,7 @@ TEST(Collective, TheHierarchyIsARingOfHostsBetweenTwoLocalSteps)
     // In each local step a GPU sends a quarter to each of the three others.
     const double expected =
         2 * 3 * (8.0 * BUFFER / 4) / 40e9 + 2 * (2.0 / 3) * CountWireBits(BUFFER) / 10e9;
-    EXPECT_THAT(SecondsOf(job.finish), IsWithin(0.01, expected));
+    EXPECT_THAT(SecondsOf(job.finish), IsWithin(0.007, expected));
     EXPECT_EQ(job.bytesSent, 2 * 2 * BUFFER);
     ReportFigure("hierarchical", SecondsOf(job.finish), expected);
 }

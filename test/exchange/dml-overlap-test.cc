@@ -116,7 +116,7 @@ TEST(IterationEstimate, IsNearTheSimulatedTime)
                            Job(plain).Compress({"quantize"})})
     {
         EXPECT_THAT(detail::EstimateIterationAlone(job.GetSpec(), topology, {}).GetSeconds(),
-                    IsWithin(0.1, SecondsOf(RunAlone(topology, job).meanIteration)))
+                    IsWithin(0.02, SecondsOf(RunAlone(topology, job).meanIteration)))
             << job.GetSpec().sync;
     }
 }

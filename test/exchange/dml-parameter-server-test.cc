@@ -122,12 +122,13 @@ TEST(Staleness, WithAMovingStragglerLooserIsFaster)
     const double synchronous = measure(job);
     const double bounded = measure(Job(job).Staleness(3));
     const double asynchronous = measure(Job(job).AsyncParameterServers(1));
-    ReportFigure("updates/s, staleness 3 against none", bounded, synchronous);
-    ReportFigure("updates/s, asynchronous against staleness 3", asynchronous, bounded);
-    EXPECT_GT(bounded, 1.1 * synchronous);
-    EXPECT_GT(asynchronous, 1.1 * bounded);
+    // All four wait for the one that takes 40 ms.
+    EXPECT_THAT(ReportFigure("updates/s, synchronous", synchronous, 100), IsWithin(0.01, 100));
+    // A straggler begins its turn of 200 ms with a lead of 3 iterations, and makes 5 more in it.
+    EXPECT_THAT(ReportFigure("updates/s, staleness 3", bounded, 160),
+                IsWithin(0.01, 4 * (3 + 5) / 0.2));
     // Three workers at 100 a second, and one at 25.
-    EXPECT_THAT(asynchronous, IsWithin(0.01, 325));
+    EXPECT_THAT(ReportFigure("updates/s, asynchronous", asynchronous, 325), IsWithin(0.01, 325));
 }
 
 TEST(Straggler, AMovingOneIsSlowOnlyInItsTurn)

@@ -32,7 +32,7 @@ TEST(FluidValidation, ALoneMessageTakesExactlyItsIdealTime)
     }
 }
 
-TEST(FluidValidation, LoneFlowsAndRingsAreWithinTwoPercentOfRdma)
+TEST(FluidValidation, LoneFlowsAndRingsAreWithinHalfAPercentOfRdma)
 {
     for (const auto& [name, topology] : ListUnsharedTopologies())
     {
@@ -48,9 +48,9 @@ TEST(FluidValidation, LoneFlowsAndRingsAreWithinTwoPercentOfRdma)
             const auto [packetFlow, packetRing] = time({});
             const std::string what = detail::Concat(name, ", ", bytes, " B, us");
             EXPECT_THAT(ReportFigure("fluid flow, " + what, flow, packetFlow),
-                        IsWithin(0.02, packetFlow));
+                        IsWithin(0.005, packetFlow));
             EXPECT_THAT(ReportFigure("fluid ring, " + what, ring, packetRing),
-                        IsWithin(0.02, packetRing));
+                        IsWithin(0.005, packetRing));
         }
     }
 }
@@ -67,7 +67,7 @@ TEST(FluidValidation, FrequentAcksSlowARingAsTheyDoUnderRdma)
     const double fluid =
         1e6 * SecondsOf(RunJobs(Star().Hosts(4), UsingFluid(config), {ring}).jobs[0].finish);
     EXPECT_THAT(ReportFigure("fluid ring, an ACK for each packet, us", fluid, packets),
-                IsWithin(0.02, packets));
+                IsWithin(0.005, packets));
 }
 
 TEST(FluidValidation, EveryLinkCarriesTheBytesThatItDoesUnderRdma)
@@ -100,7 +100,7 @@ TEST(FluidValidation, EveryLinkCarriesTheBytesThatItDoesUnderRdma)
     }
 }
 
-/// Reports the mean completion time against each congestion control's.
+/// Holds the mean completion time to within 10% of each congestion control's.
 /// @return Fluid's over that of rdma with none.
 double
 ReportSharedGap(const std::string& what,
@@ -123,9 +123,11 @@ ReportSharedGap(const std::string& what,
     const double fluid = measure(UsingFluid());
     for (const std::string algorithm : {"dcqcn", "hpcc"})
     {
-        ReportFigure(detail::Concat("fluid against ", algorithm, ", ", what, ", ms"),
-                     fluid,
-                     measure(Using(algorithm)));
+        const double packets = measure(Using(algorithm));
+        EXPECT_THAT(ReportFigure(detail::Concat("fluid against ", algorithm, ", ", what, ", ms"),
+                                 fluid,
+                                 packets),
+                    IsWithin(0.1, packets));
     }
     const double plain = measure(Using("none"));
     return ReportFigure("fluid against none, " + what + ", ms", fluid, plain) / plain;
@@ -139,7 +141,7 @@ TEST(FluidValidation, TheGapInAnIncast)
         EXPECT_THAT(ReportSharedGap(detail::Concat("incast of 8 x ", bytes, " B"),
                                     Star().Hosts(9),
                                     MakeIncast(8, bytes)),
-                    IsWithin(0.05, 1));
+                    IsWithin(0.01, 1));
     }
 }
 
@@ -150,7 +152,7 @@ TEST(FluidValidation, TheGapWithParameterServers)
                         .ServerHosts({8, 9})
                         .Iterations(3);
     EXPECT_THAT(ReportSharedGap("8 workers and 2 servers", Star().Hosts(10), {}, {job}),
-                IsWithin(0.05, 1));
+                IsWithin(0.01, 1));
 }
 
 TEST(FluidValidation, TheGapInAnIncastWithPriorities)
@@ -158,7 +160,7 @@ TEST(FluidValidation, TheGapInAnIncastWithPriorities)
     std::vector<FlowSpec> flows = MakeIncast(8, 10'000'000);
     std::for_each(flows.begin(), flows.begin() + 4, [](FlowSpec& flow) { flow.priority = 0; });
     EXPECT_THAT(ReportSharedGap("incast, half with priority", Star().Hosts(9), flows),
-                IsWithin(0.05, 1));
+                IsWithin(0.01, 1));
 }
 
 TEST(FluidValidation, TheGapWithASharedServer)
@@ -167,12 +169,12 @@ TEST(FluidValidation, TheGapWithASharedServer)
     Job first = Job(job).Hosts({0, 1, 2, 3});
     const Job second = Job(job).Hosts({4, 5, 6, 7});
     EXPECT_THAT(ReportSharedGap("two jobs on one server", Star().Hosts(9), {}, {first, second}),
-                IsWithin(0.05, 1));
+                IsWithin(0.01, 1));
     EXPECT_THAT(ReportSharedGap("two jobs on one server, one with priority",
                                 Star().Hosts(9),
                                 {},
                                 {first.Priority(0), second}),
-                IsWithin(0.05, 1));
+                IsWithin(0.01, 1));
 }
 
 TEST(FluidValidation, WhereItIsFarTooHopeful)
@@ -222,10 +224,10 @@ TEST(FluidValidation, TheGapWithTwoRings)
     const Topology topology = Dumbbell().HostsPerSide(2);
     Job first = Job("25MB", MilliSeconds(1)).Hosts({0, 2}).Iterations(5);
     const Job second = Job("25MB", MilliSeconds(1)).Hosts({1, 3}).Iterations(5);
-    EXPECT_THAT(ReportSharedGap("two rings", topology, {}, {first, second}), IsWithin(0.05, 1));
+    EXPECT_THAT(ReportSharedGap("two rings", topology, {}, {first, second}), IsWithin(0.01, 1));
     EXPECT_THAT(
         ReportSharedGap("two rings, one with priority", topology, {}, {first.Priority(0), second}),
-        IsWithin(0.05, 1));
+        IsWithin(0.01, 1));
 }
 
 } // namespace

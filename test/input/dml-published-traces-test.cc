@@ -77,7 +77,7 @@ TEST_P(PublishedTraces, HasItsTotals)
     ExpectTraceTotals(ReadPublishedTrace(path), GetParam());
 }
 
-TEST_P(PublishedTraces, Runs)
+TEST_P(PublishedTraces, RunsItsFirstJobsAsItListsThem)
 {
     DML_REQUIRE_DATA(path, std::string("traces/") + GetParam().file);
     const WarningLog unknownModels;
@@ -90,7 +90,14 @@ trace: {mix: [resnet18, googlenet], limit: 5, max_iterations: 1}
     const Results results =
         LoadScenario(scenario, {"trace.file=" + std::filesystem::absolute(path).string()})
             .simulation.Run();
-    EXPECT_EQ(results.CountJobs(JobStatus::Finished), std::min<size_t>(GetParam().jobs, 5));
+    ASSERT_EQ(results.CountJobs(JobStatus::Finished), std::min<size_t>(GetParam().jobs, 5));
+    const JobTrace listed = ReadPublishedTrace(path);
+    for (size_t i = 0; i < results.jobs.size(); ++i)
+    {
+        EXPECT_EQ(results.jobs[i].arrival, listed.jobs[i].time) << i;
+        EXPECT_EQ(results.jobs[i].workers, listed.jobs[i].job.GetSpec().workers) << i;
+        EXPECT_EQ(results.jobs[i].iterations, 1U) << i;
+    }
 }
 
 INSTANTIATE_TEST_SUITE_P(

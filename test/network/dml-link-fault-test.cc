@@ -125,7 +125,10 @@ TEST(GoBackN, AdvancesThoughEveryBurstLosesItsTail)
     simulation.SetNetwork(config);
     simulation.SetStop(Seconds(10));
     simulation.AddFlow({0, 1, 100'000});
-    EXPECT_EQ(simulation.Run().outcome, Outcome::Finished);
+    const Results results = simulation.Run();
+    EXPECT_EQ(results.outcome, Outcome::Finished);
+    EXPECT_GT(results.GetLinkTotals().drops, 0U);
+    EXPECT_EQ(results.transport.payloadBytes, 100'000U);
 }
 
 TEST(SelectiveRetransmission, ResendsOnlyWhatWasLost)

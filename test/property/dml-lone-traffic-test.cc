@@ -155,7 +155,7 @@ TEST(LoneTraffic, TakesItsIdealTimeOverMixedNicsUnderEveryRouting)
                 EXPECT_THAT(SecondsOf(flow.finish), IsWithin(0.02, flowIdeal));
                 EXPECT_NEAR(flow.GetSlowdown().value_or(0), 1, 0.02);
                 EXPECT_THAT(job, IsWithin(0.02, ringIdeal));
-                EXPECT_THAT(estimate, IsWithin(0.1, job));
+                EXPECT_THAT(estimate, IsWithin(0.02, job));
                 worst = std::max({worst,
                                   std::abs(SecondsOf(flow.finish) / flowIdeal - 1),
                                   std::abs(job / ringIdeal - 1)});

@@ -192,7 +192,7 @@ class PlacementCase
     double m_best = 0;
 };
 
-TEST(JointPsPlacement, IsWithinFivePercentOfBruteForce)
+TEST(JointPsPlacement, IsAsGoodAsBruteForce)
 {
     const char* const wanted = std::getenv("DML_CASES");
     const uint32_t cases = wanted != nullptr ? std::stoul(wanted) : 40;
@@ -201,7 +201,7 @@ TEST(JointPsPlacement, IsWithinFivePercentOfBruteForce)
     {
         PlacementCase small(seed);
         const double ratio = small.MeasurePolicy() / small.SearchAll();
-        EXPECT_LE(ratio, 1.05) << "seed " << seed;
+        EXPECT_LE(ratio, 1 + 1e-6) << "seed " << seed;
         worst = std::max(worst, ratio);
     }
     std::cout << "figure: worst of " << cases << " cases over brute force: " << worst << '\n';

@@ -7,6 +7,7 @@
 #include "ns3/dml-loss-file.h"
 #include "ns3/dml-loss-fit.h"
 
+#include <array>
 #include <cmath>
 #include <random>
 
@@ -163,41 +164,105 @@ TEST(EpochPredictor, CountsBatchesWithinAnEpochAndFitsAgainAfterIt)
     EXPECT_EQ(predictor.GetBatchesLeft(JobWithLosses(FirstLosses(curve, 4), {0.2})), 440);
 }
 
-/// Prints the tables of doc/prediction.md.
-TEST(EpochPredictor, ReportsItsErrorOnMeasuredCurves)
+struct MeasuredCurve
+{
+    const char* name;
+    /// The loss at the last epoch by SciPy's least_squares, after each share in SEEN_PERCENTS.
+    std::array<double, 3> finalLossesBySciPy;
+
+    LossCurve Read(const std::string& folder) const
+    {
+        return ReadLossCurve(detail::Concat(folder, "/", name, ".csv"));
+    }
+};
+
+constexpr std::array<uint64_t, 3> SEEN_PERCENTS{10, 25, 50};
+constexpr std::array<MeasuredCurve, 5> MEASURED_CURVES{{
+    {"cifar_resnet20_v1", {0.2521, 0.2050, 0.1905}},
+    {"cifar_resnet110_v1", {0.05188, 0.07222, 0.1202}},
+    {"cifar_wideresnet16_10", {0.2222, 0.2230, 0.04307}},
+    {"cifar_resnext29_16x64d", {0.2419, 0.2485, 0.2540}},
+    {"lstm650_wikitext2", {4.473, 4.533, 4.563}},
+}};
+
+TEST(LossFit, AgreesWithSciPyOnMeasuredCurves)
 {
     DML_REQUIRE_DATA(folder, "loss-curves");
-    for (const char* name : {"cifar_resnet20_v1",
-                             "cifar_resnet110_v1",
-                             "cifar_wideresnet16_10",
-                             "cifar_resnext29_16x64d",
-                             "lstm650_wikitext2"})
+    for (const MeasuredCurve& measured : MEASURED_CURVES)
     {
-        const LossCurve curve = ReadLossCurve(detail::Concat(folder, "/", name, ".csv"));
+        const LossCurve curve = measured.Read(folder);
         const uint64_t length = curve.GetLength().value_or(0);
-        const double last = curve.GetLoss(length);
-        const Convergence flattened{{}, 0.05, 10};
-        const Convergence nearTheEnd{last + 0.05 * (curve.GetLoss(1) - last)};
-        for (const uint64_t percent : {10, 25, 50})
+        for (size_t i = 0; i < SEEN_PERCENTS.size(); ++i)
         {
-            const std::vector<double> seen = FirstLosses(curve, length * percent / 100);
-            const std::string what = detail::Concat(name, " after ", seen.size(), " epochs, ");
-            const LossFit fit = FitLoss(seen).value_or(LossFit{});
-            EXPECT_GT(fit.a, 0);
-            ReportFigure(what + "final loss", fit.GetLoss(static_cast<double>(length)), last);
-            for (const Convergence& rule : {flattened, nearTheEnd})
+            const uint64_t seen = length * SEEN_PERCENTS[i] / 100;
+            const LossFit fit = FitLoss(FirstLosses(curve, seen)).value_or(LossFit{});
+            EXPECT_THAT(
+                ReportFigure(detail::Concat(measured.name, " after ", seen, " epochs, final loss"),
+                             fit.GetLoss(static_cast<double>(length)),
+                             curve.GetLoss(length)),
+                IsWithin(0.001, measured.finalLossesBySciPy[i]));
+        }
+    }
+}
+
+/// In epochs, as shares of the real number.
+struct PredictionErrors
+{
+    double worst = 0;
+    double sum = 0;
+    /// Of the guess that as many epochs remain as are done.
+    double naiveSum = 0;
+};
+
+PredictionErrors
+MeasurePredictionErrors(const std::string& folder, Convergence (*makeRule)(const LossCurve&))
+{
+    PredictionErrors errors;
+    for (const MeasuredCurve& measured : MEASURED_CURVES)
+    {
+        const LossCurve curve = measured.Read(folder);
+        const uint64_t length = curve.GetLength().value_or(0);
+        const Convergence rule = makeRule(curve);
+        const auto real = static_cast<double>(CountEpochsToConverge(curve, rule));
+        for (const uint64_t percent : SEEN_PERCENTS)
+        {
+            const std::vector<double> losses = FirstLosses(curve, length * percent / 100);
+            const auto seen = static_cast<double>(losses.size());
+            // A job that has stopped needs no prediction.
+            if (seen < real)
             {
-                // A job that has stopped needs no prediction.
-                if (const uint64_t real = CountEpochsToConverge(curve, rule); real > seen.size())
-                {
-                    ReportFigure(what + (rule.drop ? "epochs by drop" : "epochs by target"),
-                                 static_cast<double>(seen.size()) +
-                                     PredictEpochsLeft(seen, rule, length),
-                                 static_cast<double>(real));
-                }
+                const double predicted = ReportFigure(
+                    detail::Concat(measured.name, " after ", seen, " epochs, last epoch"),
+                    seen + PredictEpochsLeft(losses, rule, length),
+                    real);
+                errors.worst = std::max(errors.worst, std::abs(predicted / real - 1));
+                errors.sum += std::abs(predicted / real - 1);
+                errors.naiveSum += std::abs(2 * seen / real - 1);
             }
         }
     }
+    return errors;
+}
+
+TEST(EpochPredictor, FindsThePlateauOfMeasuredCurvesBetterThanAGuess)
+{
+    DML_REQUIRE_DATA(folder, "loss-curves");
+    const PredictionErrors errors = MeasurePredictionErrors(folder, [](const LossCurve&) {
+        return Convergence{{}, 0.05, 10};
+    });
+    EXPECT_LT(errors.worst, 0.2);
+    EXPECT_LT(errors.sum, errors.naiveSum / 2);
+}
+
+// These targets lie beyond a step in the learning rate, which no fit foresees.
+TEST(EpochPredictor, FindsALateTargetOfMeasuredCurvesNoWorseThanAGuess)
+{
+    DML_REQUIRE_DATA(folder, "loss-curves");
+    const PredictionErrors errors = MeasurePredictionErrors(folder, [](const LossCurve& curve) {
+        const double last = curve.GetLoss(curve.GetLength().value_or(0));
+        return Convergence{last + 0.05 * (curve.GetLoss(1) - last)};
+    });
+    EXPECT_LT(errors.sum, errors.naiveSum);
 }
 
 } // namespace

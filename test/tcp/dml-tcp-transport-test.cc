@@ -59,7 +59,7 @@ TEST(Tcp, EveryAlgorithmFillsASharedLink)
             RunFlows(Star().Hosts(3).Rate("10Gbps"), OverTcp(name), MakeIncast(2, 2'000'000));
         const double least = 2 * CountWireBits(2'000'000) / 10e9;
         EXPECT_GE(SecondsOf(results.GetMakespan()), least) << name;
-        EXPECT_LE(SecondsOf(results.GetMakespan()), 1.3 * least) << name;
+        EXPECT_LE(SecondsOf(results.GetMakespan()), 1.01 * least) << name;
     }
 }
 
@@ -219,7 +219,11 @@ TEST(Tcp, GoesRoundAFailedLink)
         simulation.AddFault(
             {MicroSeconds(200), simulation.GetTopology().FindLinks("leaf0", spine)[0], false, {}});
         simulation.AddFlow({0, 1, 1'000'000});
-        EXPECT_LT(SecondsOf(simulation.Run().flows[0].finish), 10e-3);
+        const double seconds = SecondsOf(simulation.Run().flows[0].finish);
+        const double sending = CountWireBits(1'000'000) / 10e9;
+        EXPECT_GT(seconds, sending);
+        // One timeout of 5 ms at most, and a slow start after it.
+        EXPECT_LT(seconds, sending + 5e-3 + 0.5e-3);
     }
 }
 

@@ -115,12 +115,12 @@ TEST(TcpValidation, DctcpOverTheFabricAgreesWithStockLinksAndRed)
 {
     for (const uint32_t senders : {1, 2, 8})
     {
-        CompareThroughput({senders, 1, 30'000}, 0.05);
+        CompareThroughput({senders, 1, 30'000}, 0.001);
     }
     // The threshold is too low for this RTT: the marks, not the link, set the rate.
-    CompareThroughput({2, 25, 6'000}, 0.05);
-    // This one misses 5%, as doc/tcp.md says.
-    CompareThroughput({2, 25, 30'000}, 0.07);
+    CompareThroughput({2, 25, 6'000}, 0.04);
+    // The transfer lasts only some 70 round trips, so the first cuts weigh much.
+    CompareThroughput({2, 25, 30'000}, 0.06);
 }
 
 TEST(TcpValidation, DctcpAgreesInLongTransfers)

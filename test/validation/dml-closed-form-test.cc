@@ -11,6 +11,7 @@ namespace ns3::dml::test
 namespace
 {
 
+constexpr double CLOSED_FORM_TOLERANCE = 0.001;
 constexpr double RATE = 100e9;
 constexpr double DELAY = 1e-6;
 constexpr double PACKET_TIME = 8 * (4096 + 82) / RATE;
@@ -28,11 +29,12 @@ CrossStar(uint64_t bytes,
     return (bits + CountWireBits(config.payload, config)) / RATE + 2 * DELAY;
 }
 
-/// Checks `none` against the closed form, and reports what DCQCN adds.
+/// Checks `none` against the closed form. DCQCN may take longer by the share @p dcqcnExcess.
 void
 CompareIteration(const std::string& what,
                  const Job& job,
                  double communication,
+                 double dcqcnExcess = CLOSED_FORM_TOLERANCE,
                  NetworkConfig config = {})
 {
     for (const char* algorithm : {"none", "dcqcn"})
@@ -42,11 +44,10 @@ CompareIteration(const std::string& what,
         const double measured =
             SecondsOf(results.jobs[0].meanIteration) - job.GetSpec().model.compute.GetSeconds();
         ReportFigure(what + ", " + algorithm + ", ms", 1e3 * measured, 1e3 * communication);
-        if (config.congestionControl == "none")
-        {
-            EXPECT_THAT(measured, IsWithin(0.01, communication));
-        }
-        EXPECT_GT(measured, 0.99 * communication);
+        const double excess =
+            config.congestionControl == "none" ? CLOSED_FORM_TOLERANCE : dcqcnExcess;
+        EXPECT_GT(measured, (1 - CLOSED_FORM_TOLERANCE) * communication);
+        EXPECT_LT(measured, (1 + excess) * communication);
     }
 }
 
@@ -60,7 +61,7 @@ TEST(Validation, LoneFlowMatchesItsClosedForm)
         EXPECT_THAT(ReportFigure("lone flow, " + algorithm + ", ms",
                                  1e3 * SecondsOf(results.flows[0].finish),
                                  1e3 * expected),
-                    IsWithin(0.01, 1e3 * expected));
+                    IsWithin(CLOSED_FORM_TOLERANCE, 1e3 * expected));
     }
 }
 
@@ -75,6 +76,7 @@ TEST(Validation, RingMatchesItsClosedForm)
     CompareIteration("ring of 4, an ACK a packet",
                      Job("10MB", MilliSeconds(50)).Workers(4),
                      6 * CrossStar(2'500'000, 1, 2'500'000, chatty),
+                     CLOSED_FORM_TOLERANCE,
                      chatty);
 }
 
@@ -87,7 +89,8 @@ TEST(Validation, ParameterServerMatchesItsClosedForm)
         // The busier side's link carries a shard for each task of the other side, there and back.
         CompareIteration(detail::Concat(workers, " workers, ", servers, " servers"),
                          Job("100MB", MilliSeconds(50)).Workers(workers).ServerHosts(serverHosts),
-                         2 * CrossStar(100'000'000 / servers, std::max(workers, servers)));
+                         2 * CrossStar(100'000'000 / servers, std::max(workers, servers)),
+                         0.05);
     }
 }
 
@@ -116,7 +119,7 @@ TEST(Validation, RingMatchesNcclOnTenGigabitEthernet)
             EXPECT_THAT(ReportFigure(detail::Concat("NCCL ring, ", mebibytes, " MiB, us"),
                                      1e6 * SecondsOf(results.jobs[0].finish),
                                      microseconds),
-                        IsWithin(0.03, microseconds));
+                        IsWithin(0.008, microseconds));
             ++compared;
         }
     }

@@ -15,23 +15,25 @@ TEST(Validation, TheJobWithPriorityRunsAsIfAlone)
     const Topology topology = Dumbbell().HostsPerSide(2);
     const Job first = Job("50MB", MilliSeconds(1)).Name("a").Hosts({0, 2}).Iterations(10);
     const Job second = Job("50MB", MilliSeconds(1)).Name("b").Hosts({1, 3}).Iterations(10);
+    // As equals, the middle link carries both gradients in each iteration.
+    const double shared = 10 * (1 + 1e3 * 2 * CountWireBits(50'000'000) / 100e9);
     for (const std::string algorithm : {"none", "dcqcn"})
     {
         const double alone =
             1e3 * SecondsOf(RunJobs(topology, Using(algorithm), {first}).jobs[0].finish);
         for (const JobResult& job : RunJobs(topology, Using(algorithm), {first, second}).jobs)
         {
-            EXPECT_GT(ReportFigure("shared as equals, " + algorithm + ", ms",
-                                   1e3 * SecondsOf(job.finish),
-                                   alone),
-                      1.3 * alone);
+            EXPECT_THAT(ReportFigure("shared as equals, " + algorithm + ", ms",
+                                     1e3 * SecondsOf(job.finish),
+                                     shared),
+                        IsWithin(algorithm == "none" ? 0.005 : 0.03, shared));
         }
         const Results ranked =
             RunJobs(topology, Using(algorithm), {Job(first).Priority(0), second});
         EXPECT_THAT(ReportFigure("with priority, " + algorithm + ", ms",
                                  1e3 * SecondsOf(ranked.jobs[0].finish),
                                  alone),
-                    IsWithin(0.03, alone));
+                    IsWithin(0.001, alone));
     }
 }
 
@@ -39,13 +41,15 @@ TEST(Validation, PriorityHoldsUnderEveryAlgorithm)
 {
     const Topology topology = Dumbbell().HostsPerSide(2);
     const FlowSpec favoured{0, 2, 50'000'000, MilliSeconds(1), 0};
-    for (const char* algorithm : {"dcqcn", "dctcp", "hpcc", "mltcp", "swift", "timely"})
+    for (const std::string algorithm : {"dcqcn", "dctcp", "hpcc", "mltcp", "swift", "timely"})
     {
         const double alone = SecondsOf(
             RunFlows(topology, Using(algorithm), {favoured}).flows[0].GetCompletionTime());
         const Results shared = RunFlows(topology, Using(algorithm), {favoured, {1, 3, 80'000'000}});
-        EXPECT_THAT(SecondsOf(shared.flows[0].GetCompletionTime()), IsWithin(0.03, alone))
-            << algorithm;
+        EXPECT_THAT(ReportFigure("a flow with priority, " + algorithm + ", s",
+                                 SecondsOf(shared.flows[0].GetCompletionTime()),
+                                 alone),
+                    IsWithin(algorithm == "hpcc" ? 0.015 : 0.001, alone));
     }
 }
 
