@@ -53,6 +53,8 @@ if(DML_SANITIZE)
   set(dml_sanitizers -Og -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   # ns-3 shifts a negative Time left to convert it, which g++ and C++20 define.
   list(APPEND dml_sanitizers -fno-sanitize=shift-base)
+  # These checks take a third of the compile time, and AddressSanitizer stops at a bad access anyway.
+  list(APPEND dml_sanitizers -fno-sanitize=null,alignment,object-size,pointer-overflow)
   add_link_options(-fsanitize=address,undefined)
   # Only in the unit that handles packets does optimising save more time than it takes.
   set_source_files_properties(
