@@ -2,7 +2,7 @@
 """Runs clang-tidy on the files that standard input lists. Usage: tidy.py BUILD_DIR
 
 Most of the time goes to ns-3's headers. So files are checked together, in copies of the build's
-units that leave out all other files, and no list takes longer than the whole units would.
+units that leave out all other files, and the longest list costs what the whole units do.
 """
 
 import json
@@ -18,8 +18,6 @@ ROOT = Path(__file__).resolve().parents[1]
 
 
 def read_members(unit: Path) -> list[Path]:
-    if unit.parent.name != "Unity":
-        return [unit.resolve()]
     return [Path(name).resolve() for name in re.findall(r'#include "(.*)"', unit.read_text())]
 
 
@@ -27,26 +25,31 @@ def get_top_folder(file: Path) -> str:
     return file.relative_to(ROOT).parts[0]
 
 
+def copy_unit(entry: dict[str, str], files: list[Path], copy: Path) -> dict[str, str]:
+    copy.write_text("".join(f'#include "{file}"\n' for file in files))
+    command = entry["command"].replace(entry["file"], str(copy))
+    return {**entry, "file": str(copy), "command": command}
+
+
 def trim_units(build: Path, folder: Path, wanted: set[Path]) -> Iterator[dict[str, str]]:
     """Writes the copies to the folder, and gives their compile commands."""
+    # A header is checked with its source, if that is wanted too.
     headers = {file for file in wanted if file.suffix == ".h" and file.exists()}
+    headers -= {file.with_suffix(".h") for file in wanted if file.suffix == ".cc" and file.exists()}
     for number, entry in enumerate(json.loads((build / "compile_commands.json").read_text())):
         unit = Path(entry["file"])
+        if unit.parent.name != "Unity":
+            if unit.resolve() in wanted:
+                yield entry
+            continue
         members = read_members(unit)
-        files = [file for file in members if file in wanted]
-        if len(members) > 1:
-            # A header is checked once, with the options of the sources in its part of the project.
-            folders = {get_top_folder(file) for file in members}
-            joining = {header for header in headers if get_top_folder(header) in folders}
-            headers -= joining
-            files += sorted(joining)
-        if files and unit.parent.name == "Unity":
-            copy = folder / f"unit-{number}.cc"
-            copy.write_text("".join(f'#include "{file}"\n' for file in files))
-            command = entry["command"].replace(str(unit), str(copy))
-            yield {**entry, "file": str(copy), "command": command}
-        elif files:
-            yield entry
+        if sources := [file for file in members if file in wanted]:
+            yield copy_unit(entry, sources, folder / f"sources-{number}.cc")
+        # The other headers borrow the options of the first unit in their part of the project.
+        folders = {get_top_folder(file) for file in members}
+        if borrowers := {file for file in headers if get_top_folder(file) in folders}:
+            headers -= borrowers
+            yield copy_unit(entry, sorted(borrowers), folder / f"headers-{number}.cc")
 
 
 def passes(folder: Path, file: str) -> bool:

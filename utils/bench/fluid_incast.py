@@ -29,7 +29,7 @@ def measure(flows: int, senders: int, growth: int, gap: int) -> float:
     with tempfile.TemporaryDirectory() as folder:
         path, results = Path(folder, "incast.yaml"), Path(folder, "results")
         path.write_text(json.dumps(scenario))
-        command = [FOLDER / "bin" / "dml", "run", path, "-o", results]
+        command: list[str | Path] = [FOLDER / "bin" / "dml", "run", path, "-o", results]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
         return float(json.loads((results / "summary.json").read_text())["cpu_s"])
 
