@@ -11,7 +11,7 @@ sys.path.insert(0, str(Path(__file__).parent / "sphinx"))
 
 project = "dml"
 root_doc = "doc/index"
-include_patterns = ["README.md", "CONTRIBUTING.md", "doc/*.md"]
+include_patterns = ["*.md", "doc/**.md", "**/README.md"]
 exclude_patterns = [".*", "build*", "results"]
 
 extensions = ["myst_parser", "contents_tree", "registry_tables"]

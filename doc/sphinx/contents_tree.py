@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Makes Sphinx's tree of pages from the main page's table of contents.
 
-That table is plain Markdown, which a git host can show. A page that it lacks gives a warning.
+That table is plain Markdown, which a git host can show. A page that it lacks gives a warning,
+except for the notes beside the code, which are reached only by links.
 """
 
 import re
@@ -21,6 +22,12 @@ def _append_trees(app: Sphinx, page: str, source: list[str]) -> None:
         source[0] += f"\n```{{toctree}}\n:hidden:\n:caption: {caption}\n\n{entries}\n```\n"
 
 
+def _leave_out_notes(app: Sphinx, page: str, source: list[str]) -> None:
+    if page.endswith("/README"):
+        source[0] = f"---\norphan: true\n---\n{source[0]}"
+
+
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("source-read", _append_trees)
+    app.connect("source-read", _leave_out_notes)
     return {"parallel_read_safe": True}

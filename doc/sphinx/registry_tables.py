@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""Fills in the tables of attributes and trace sources from ns-3's TypeId registry.
+"""Fills in the tables of names, models, attributes and trace sources from the code.
 
-They replace the comments `<!-- attributes -->` and `<!-- trace sources -->`, which a git host does
-not show. The program that DML_PROGRAM names reads the registry, as `dml list`.
+They replace comments such as `<!-- attributes -->`, which a git host does not show. The program
+that DML_PROGRAM names prints them, as `dml list`.
 """
 
 import functools
@@ -20,7 +20,8 @@ _NAMESPACE = "ns3::dml::"
 _TRACES = "traces"
 
 # `dml list` shows a kind, its types, their members and each one's help at four depths.
-_KIND = re.compile(r"(\S+) \(.*\)")
+_KIND = re.compile(r"(\S+) \((.*)\)")
+_NAME = re.compile(r"^  ([a-z][\w-]*)(?:  ns3::\S+)?$", re.MULTILINE)
 _TYPE = re.compile(r"  (\S+)  (ns3::\S+)")
 _MEMBER = re.compile(rf" {{6}}({_NAMESPACE}\S+)::(\w+): (.*?)(?:  \((.*)\))?")
 _HELP = re.compile(r" {10}(\S.*)")
@@ -45,12 +46,16 @@ class _Owner:
 
 
 @functools.cache
-def _read_registry() -> dict[tuple[bool, str], _Owner]:
-    """The owners, by whether they are listed for their trace sources and by name."""
+def _list(*kind: str) -> str:
     if "DML_PROGRAM" not in os.environ:
         raise ExtensionError("the tables need the dml program: build with ./dml manual")
-    command = [os.environ["DML_PROGRAM"], "list"]
-    lines = iter(subprocess.check_output(command, text=True).splitlines())
+    return subprocess.check_output([os.environ["DML_PROGRAM"], "list", *kind], text=True)
+
+
+@functools.cache
+def _read_registry() -> dict[tuple[bool, str], _Owner]:
+    """The owners, by whether they are listed for their trace sources and by name."""
+    lines = iter(_list().splitlines())
     owners: dict[tuple[bool, str], _Owner] = {}
     kind = user = ""
     for line in lines:
@@ -85,12 +90,28 @@ def _code(words: list[str]) -> str:
     return ", ".join(f"`{word}`" for word in words)
 
 
+def _write_names() -> Iterator[str]:
+    yield "| Kind | Where it is chosen | Names |\n| --- | --- | --- |"
+    for section in _list().split("\n\n"):
+        if (kind := _KIND.match(section)) and (names := _NAME.findall(section)):
+            key = re.split("[,;] ", kind[2])[0]
+            yield f"| `{kind[1]}` | {_escape(key)} | {_code(names)} |"
+
+
+def _write_models() -> Iterator[str]:
+    for number, row in enumerate(_list("models").strip().splitlines()[1:]):
+        cells = re.split(r" {2,}", row.strip())
+        yield f"| {' | '.join(map(_escape, cells))} |"
+        if number == 0:
+            yield "| --- " * len(cells) + "|"
+
+
 def _write_attributes() -> Iterator[str]:
     kind = ""
     for type_name, owner in _select(traces=False):
         if owner.kind != kind:
             kind = owner.kind
-            yield f"\n## `dml list {kind}`"
+            yield f"\n## Attributes: {kind}"
         users = "; ".join(f"{_code(names)} ({of})" for of, names in owner.users.items())
         yield f"\n### {type_name.removeprefix(_NAMESPACE)}\n"
         yield f"`{type_name}`, for {users}.\n" if users else f"`{type_name}`\n"
@@ -111,7 +132,13 @@ def _write_trace_sources() -> Iterator[str]:
 
 
 def _fill_in(app: Sphinx, page: str, source: list[str]) -> None:
-    for name, write in ("attributes", _write_attributes), ("trace sources", _write_trace_sources):
+    writers = {
+        "names": _write_names,
+        "models": _write_models,
+        "attributes": _write_attributes,
+        "trace sources": _write_trace_sources,
+    }
+    for name, write in writers.items():
         mark = f"\n<!-- {name} -->\n"
         if mark in source[0]:
             source[0] = source[0].replace(mark, "\n".join(["", *write(), ""]))

@@ -71,7 +71,7 @@ struct JobTrace
 };
 
 /**
- * Reads a trace in one of the published formats of doc/traces.md. A table of job keys needs
+ * Reads a trace in a published format of doc/reference/formats.md. A table of job keys needs
  * LoadScenario instead. An Error names the file, the line and the column.
  */
 JobTrace ReadJobTrace(const std::string& path, const TraceOptions& options = {});

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-// doc/fast-forward.md explains the method.
+// README.md explains the method.
 
 #include "dml-settling.h"
 

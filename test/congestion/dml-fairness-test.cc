@@ -53,7 +53,7 @@ WithoutPfc(const std::string& algorithm, double rate)
     return config;
 }
 
-/// As doc/congestion-control.md explains them, and the two models below.
+/// As doc/evidence/accuracy.md explains them, and the two models below.
 double
 GetSpreadLimit(double rate, const NetworkConfig& config, uint32_t flows)
 {

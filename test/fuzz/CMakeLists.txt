@@ -1,4 +1,4 @@
-# libFuzzer targets for the parsers: see doc/fuzzing.md.
+# libFuzzer targets for the parsers: see README.md.
 
 file(GLOB target_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} dml-*-fuzz.cc)
 

@@ -163,7 +163,7 @@ TEST(EpochPredictor, CountsBatchesWithinAnEpochAndFitsAgainAfterIt)
     EXPECT_EQ(predictor.GetBatchesLeft(JobWithLosses(FirstLosses(curve, 4), {0.2})), 440);
 }
 
-/// Prints the tables of doc/prediction.md.
+/// Prints the figures behind doc/evidence/accuracy.md.
 TEST(EpochPredictor, ReportsItsErrorOnMeasuredCurves)
 {
     DML_REQUIRE_DATA(folder, "loss-curves");

@@ -10,7 +10,7 @@
 namespace ns3::dml::test
 {
 
-/// Prints a figure of doc/validation.md beside its reference, and returns it.
+/// Prints a figure of doc/evidence/ beside its reference, and returns it.
 inline double
 ReportFigure(const std::string& what, double value, double reference)
 {

@@ -119,7 +119,7 @@ TEST(TcpValidation, DctcpOverTheFabricAgreesWithStockLinksAndRed)
     }
     // The threshold is too low for this RTT: the marks, not the link, set the rate.
     CompareThroughput({2, 25, 6'000}, 0.05);
-    // This one misses 5%, as doc/tcp.md says.
+    // This one misses 5%, as doc/evidence/accuracy.md says.
     CompareThroughput({2, 25, 30'000}, 0.07);
 }
 

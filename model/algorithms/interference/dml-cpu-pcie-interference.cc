@@ -12,7 +12,7 @@ namespace
 {
 
 /// A task is slowed in proportion to what the others use of the host's cores and of its PCIe bus.
-/// doc/interference.md says where the defaults come from.
+/// model/algorithms/README.md says where the defaults come from.
 class CpuPcieInterference : public InterferenceModel
 {
   public:

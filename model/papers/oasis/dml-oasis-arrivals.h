@@ -9,7 +9,7 @@ namespace ns3::dml
 {
 
 /// Asynchronous parameter-server jobs, drawn from the ranges in the evaluation of OASiS (Bao et
-/// al., INFOCOM 2018). doc/oasis.md says where we depart from them.
+/// al., INFOCOM 2018). README.md says where we depart from them.
 struct OasisArrivals
 {
     uint32_t count = 0;

@@ -9,7 +9,7 @@ def main(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="dml report",
         description="Writes one HTML page for a run or a comparison, and its figures as PDF and "
-        "PNG. See doc/report.md.",
+        "PNG. See doc/reference/commands.md.",
     )
     parser.add_argument("source", metavar="DIR", help="the results of `dml run` or `dml compare`")
     parser.add_argument("-o", "--output", metavar="OUT", help="a folder; by default DIR/report")
