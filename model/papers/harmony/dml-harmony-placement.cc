@@ -31,7 +31,8 @@ HarmonyPlacement::ScoreHosts(const JobState& job, const Placement& placed, const
     {
         m_network = detail::HarmonyNetwork::Load(m_path);
     }
-    return m_network->Score(detail::DescribeForHarmony(job, placed, view));
+    return m_network->Score(
+        detail::DescribeForHarmony(detail::ReadHarmonyCluster(&job, placed, view)));
 }
 
 std::vector<NodeId>

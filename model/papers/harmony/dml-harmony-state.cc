@@ -15,6 +15,13 @@ namespace
 /// Traffic is given in these bits a second.
 constexpr double HARMONY_TRAFFIC_UNIT = 8e9;
 
+/// A task that reserves no CPU still uses one.
+double
+CountUsedCpus(const Resources& need)
+{
+    return std::max<double>(need.cpus, 1);
+}
+
 /// What the tasks on a host add up to.
 struct HostUse
 {
@@ -26,29 +33,27 @@ struct HostUse
     double workers = 0;
     double servers = 0;
 
-    void Add(const JobState& job, const HarmonyState::Share& share)
+    void Add(const HarmonyCluster::Job& job, const HarmonyState::Share& share)
     {
-        const JobSpec& spec = job.spec;
-        const HostedTask worker{&job, false};
-        const HostedTask server{&job, true};
         const double here = share.workers;
-        gpus += here * spec.gpusPerWorker;
-        cpus += here * worker.CountCpus() + double{share.servers} * server.CountCpus();
-        memory += here * static_cast<double>(spec.workerDemand.memory) +
-                  share.servers * static_cast<double>(spec.serverDemand.memory);
+        gpus += here * job.workerNeed.gpus;
+        cpus += here * CountUsedCpus(job.workerNeed) +
+                double{share.servers} * CountUsedCpus(job.serverNeed);
+        memory += here * static_cast<double>(job.workerNeed.memory) +
+                  share.servers * static_cast<double>(job.serverNeed.memory);
         workers += here;
         servers += share.servers;
         // Gradients that cross the host's link, with tasks that have no host yet taken as remote.
-        double crossing = here < spec.workers ? 2 - 2.0 / spec.workers : 0;
+        double crossing = here < job.workers ? 2 - 2.0 / job.workers : 0;
         double gradients = here;
-        if (spec.servers > 0)
+        if (job.servers > 0)
         {
-            const double held = double{share.servers} / spec.servers;
-            crossing = here * (1 - held) + held * (spec.workers - here);
-            gradients += held * spec.workers;
+            const double held = double{share.servers} / job.servers;
+            crossing = here * (1 - held) + held * (job.workers - here);
+            gradients += held * job.workers;
         }
-        traffic += gradients * worker.GetTraffic();
-        linkTraffic += crossing * worker.GetTraffic();
+        traffic += gradients * job.traffic;
+        linkTraffic += crossing * job.traffic;
     }
 };
 
@@ -71,25 +76,38 @@ LimitFeatures(const std::vector<double>& features)
     return limited;
 }
 
-std::vector<float>
-DescribeHarmonyJob(const JobState& job, const Placement& placed, bool isNew, const Resources& most)
+/// How many of a job's tasks have hosts.
+struct PlacedTasks
 {
-    const JobSpec& spec = job.spec;
-    const HostedTask worker{&job, false};
-    const HostedTask server{&job, true};
-    const bool hasServers = spec.servers > 0;
-    return LimitFeatures({isNew ? 1.0 : 0.0,
-                          hasServers ? 1.0 : 0.0,
-                          std::log1p(spec.workers),
-                          std::log1p(spec.servers),
-                          std::log1p(spec.workers - placed.workers.size()),
-                          std::log1p(spec.servers - placed.servers.size()),
-                          std::log1p(worker.GetTraffic() / HARMONY_TRAFFIC_UNIT),
-                          hasServers ? std::log1p(server.GetTraffic() / HARMONY_TRAFFIC_UNIT) : 0,
-                          std::log1p(4 * DivideByCapacity(worker.GetTraffic(), most.bandwidth)),
-                          DivideByCapacity(spec.gpusPerWorker, most.gpus),
-                          DivideByCapacity(worker.CountCpus(), most.cpus),
-                          hasServers ? DivideByCapacity(server.CountCpus(), most.cpus) : 0});
+    double workers = 0;
+    double servers = 0;
+};
+
+std::vector<float>
+DescribeHarmonyJob(const HarmonyCluster::Job& job,
+                   const PlacedTasks& placed,
+                   bool isNew,
+                   const Resources& most)
+{
+    if (job.workers == 0)
+    {
+        return std::vector<float>(HarmonyState::JOB_FEATURES);
+    }
+    const bool hasServers = job.servers > 0;
+    const double serverTraffic = hasServers ? job.traffic * job.workers / job.servers : 0;
+    return LimitFeatures(
+        {isNew ? 1.0 : 0.0,
+         hasServers ? 1.0 : 0.0,
+         std::log1p(job.workers),
+         std::log1p(job.servers),
+         std::log1p(job.workers - placed.workers),
+         std::log1p(job.servers - placed.servers),
+         std::log1p(job.traffic / HARMONY_TRAFFIC_UNIT),
+         std::log1p(serverTraffic / HARMONY_TRAFFIC_UNIT),
+         std::log1p(4 * DivideByCapacity(job.traffic, most.bandwidth)),
+         DivideByCapacity(job.workerNeed.gpus, most.gpus),
+         DivideByCapacity(CountUsedCpus(job.workerNeed), most.cpus),
+         hasServers ? DivideByCapacity(CountUsedCpus(job.serverNeed), most.cpus) : 0});
 }
 
 std::vector<float>
@@ -107,26 +125,33 @@ DescribeHarmonyHost(const HostUse& use, const Resources& capacity, const Resourc
          DivideByCapacity(static_cast<double>(capacity.bandwidth), most.bandwidth)});
 }
 
+HarmonyCluster::Job
+ReadHarmonyJob(const JobState& job)
+{
+    const JobSpec& spec = job.spec;
+    const Demand& worker = spec.workerDemand;
+    const Demand& server = spec.serverDemand;
+    return {HostedTask{&job, false}.GetTraffic(),
+            spec.model.compute.GetSeconds(),
+            spec.workers,
+            spec.servers,
+            {spec.gpusPerWorker, worker.cpus, worker.memory, worker.bandwidth},
+            {0, server.cpus, server.memory, server.bandwidth}};
+}
+
 } // namespace
 
-HarmonyState
-DescribeForHarmony(const JobState& job, const Placement& placed, const ClusterView& view)
+HarmonyCluster
+ReadHarmonyCluster(const JobState* job, const Placement& placed, const ClusterView& view)
 {
-    std::vector<Resources> capacities;
+    HarmonyCluster cluster;
     std::map<NodeId, size_t> positions;
-    Resources most;
     for (const NodeId host : view.GetTopology().GetHosts())
     {
-        positions[host] = capacities.size();
-        const Resources& capacity = capacities.emplace_back(view.GetCapacity(host));
-        most.gpus = std::max(most.gpus, capacity.gpus);
-        most.cpus = std::max(most.cpus, capacity.cpus);
-        most.bandwidth = std::max(most.bandwidth, capacity.bandwidth);
+        positions[host] = cluster.capacities.size();
+        cluster.capacities.push_back(view.GetCapacity(host));
     }
-
-    HarmonyState state;
-    std::vector<HostUse> uses(capacities.size());
-    const auto addJob = [&](const JobState& added, const Placement& placement) {
+    const auto addJob = [&](const HarmonyCluster::Job& added, const Placement& placement) {
         std::map<size_t, HarmonyState::Share> shares;
         for (const NodeId host : placement.workers)
         {
@@ -138,25 +163,53 @@ DescribeForHarmony(const JobState& job, const Placement& placed, const ClusterVi
         }
         for (const auto& [host, share] : shares)
         {
-            state.shares.push_back({state.jobs.size(), host, share.workers, share.servers});
-            uses[host].Add(added, share);
+            cluster.shares.push_back({cluster.jobs.size(), host, share.workers, share.servers});
         }
-        state.jobs.push_back(DescribeHarmonyJob(added, placement, state.jobs.empty(), most));
+        cluster.jobs.push_back(added);
     };
-    addJob(job, placed);
+    addJob(job != nullptr ? ReadHarmonyJob(*job) : HarmonyCluster::Job(), placed);
     for (const JobId id : view.GetRunning())
     {
         // Jobs that are being resized still count as running, on hosts that they have given up.
         const JobState& other = view.GetJob(id);
-        if (id != job.id && other.placement.workers.size() == other.spec.workers &&
+        if ((job == nullptr || id != job->id) &&
+            other.placement.workers.size() == other.spec.workers &&
             other.placement.servers.size() == other.spec.servers)
         {
-            addJob(other, other.placement);
+            addJob(ReadHarmonyJob(other), other.placement);
         }
+    }
+    return cluster;
+}
+
+HarmonyState
+DescribeForHarmony(const HarmonyCluster& cluster)
+{
+    Resources most;
+    for (const Resources& capacity : cluster.capacities)
+    {
+        most.gpus = std::max(most.gpus, capacity.gpus);
+        most.cpus = std::max(most.cpus, capacity.cpus);
+        most.bandwidth = std::max(most.bandwidth, capacity.bandwidth);
+    }
+    std::vector<HostUse> uses(cluster.capacities.size());
+    std::vector<PlacedTasks> placed(cluster.jobs.size());
+    for (const HarmonyState::Share& share : cluster.shares)
+    {
+        uses[share.host].Add(cluster.jobs[share.job], share);
+        placed[share.job].workers += share.workers;
+        placed[share.job].servers += share.servers;
+    }
+
+    HarmonyState state;
+    state.shares = cluster.shares;
+    for (size_t job = 0; job < placed.size(); ++job)
+    {
+        state.jobs.push_back(DescribeHarmonyJob(cluster.jobs[job], placed[job], job == 0, most));
     }
     for (size_t host = 0; host < uses.size(); ++host)
     {
-        state.hosts.push_back(DescribeHarmonyHost(uses[host], capacities[host], most));
+        state.hosts.push_back(DescribeHarmonyHost(uses[host], cluster.capacities[host], most));
     }
     return state;
 }

@@ -8,8 +8,7 @@
 namespace ns3::dml::detail
 {
 
-/// What Harmony's network reads. python/ns3dml/placement/state.py makes the same for training, and
-/// a change to either needs a new version of the policy file.
+/// What Harmony's network reads. A change to it needs a new version of the policy file.
 struct HarmonyState
 {
     static constexpr size_t JOB_FEATURES = 12;
@@ -31,10 +30,36 @@ struct HarmonyState
     std::vector<Share> shares;
 };
 
-/// @param placed Those of the job's tasks that have hosts so far.
-HarmonyState DescribeForHarmony(const JobState& job,
-                                const Placement& placed,
-                                const ClusterView& view);
+/// Which tasks are where. Training makes such clusters up, without simulating them.
+struct HarmonyCluster
+{
+    struct Job
+    {
+        /// A worker's bits a second, if the job only computes.
+        double traffic = 0;
+        double computeSeconds = 0;
+        /// Zero in a row that holds no job.
+        uint32_t workers = 0;
+        uint32_t servers = 0;
+        Resources workerNeed;
+        Resources serverNeed;
+    };
+
+    std::vector<Resources> capacities;
+    /// The first is the job that is being placed.
+    std::vector<Job> jobs;
+    std::vector<HarmonyState::Share> shares;
+};
+
+/**
+ * @param job The one that is being placed, or null.
+ * @param placed Those of its tasks that have hosts so far.
+ */
+HarmonyCluster ReadHarmonyCluster(const JobState* job,
+                                  const Placement& placed,
+                                  const ClusterView& view);
+
+HarmonyState DescribeForHarmony(const HarmonyCluster& cluster);
 
 } // namespace ns3::dml::detail
 
