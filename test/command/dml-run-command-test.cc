@@ -249,7 +249,7 @@ TEST_F(RunCommand, ACheckKeepsTheUsersFilesAndOnAFullDiskItsOwn)
     std::filesystem::remove(m_folder.Path("out/check.png"));
     ASSERT_EQ(Dml(check), 0) << m_errors;
     const auto before = ReadFolder("out");
-    m_largestFile = before.at("check.png").size() - 1;
+    m_largestFile = before.at("check.csv").size() - 1;
     EXPECT_EQ(Dml(check), 2);
     EXPECT_TRUE(ReadFolder("out") == before);
 

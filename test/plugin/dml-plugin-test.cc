@@ -63,7 +63,6 @@ TEST(Plugins, AUserBuildsOneAndChecksIt)
     EXPECT_THAT(folder.Read("table"),
                 testing::ContainsRegex("incast of 16 +13\\.[0-9]+ ms")); // 160 MB need 13.06 ms.
     EXPECT_THAT(folder.Read("out/check.csv"), testing::HasSubstr("\ntwo periodic jobs,"));
-    EXPECT_THAT(folder.Read("out/check.png"), testing::StartsWith("\x89PNG"));
 }
 
 TEST(Plugins, ABuildKeepsAnotherLibraryOfItsName)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "../check/dml-trial-plot.h"
+#include "../check/dml-trial-files.h"
 #include "dml-commands.h"
 #include "dml-options.h"
 
@@ -85,21 +85,21 @@ Check(const Arguments& arguments)
     const check::TrialSettings settings = ReadTrialSettings(words);
     const std::filesystem::path folder =
         words.GetLast("output", "results/check-" + words.operands.front());
-    check::PreparePlotFolder(folder);
+    check::PrepareTrialFolder(folder);
 
     const std::vector<check::Trial> trials = check::RunTrials(settings);
     std::vector<detail::TextRow> rows{
         {"trial", "ends", "peak queue", "mean fairness", "marks", "pauses", "drops"}};
     std::transform(trials.begin(), trials.end(), std::back_inserter(rows), DescribeTrial);
     detail::PrintTable(std::cout, rows, 1);
-    if (check::PlotTrials(trials, settings.rate, folder))
+    if (check::WriteTrials(trials, settings.rate, folder))
     {
         std::cout << "\nFigure: " << (folder / "check.png").string() << '\n';
     }
     else
     {
-        detail::Warn("gnuplot is missing or failed, so there is no figure; the data is in " +
-                     (folder / "check.csv").string());
+        std::cout << "\nSamples: " << (folder / "check.csv").string() << '\n';
+        detail::Warn("the figure needs Python; for it, use ./dml or the ns3dml package");
     }
     for (const check::Trial& trial : trials)
     {
