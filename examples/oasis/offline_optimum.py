@@ -11,7 +11,6 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import yaml
 from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, milp
 
@@ -47,10 +46,10 @@ class ListJobs(QueuePolicy):
 
 
 def read_problem(path: Path) -> Problem:
-    keys = yaml.safe_load(path.read_text(encoding="utf-8"))
     scenario = Scenario.load(path).with_settings({"scheduler": "list-jobs"})
     # The run itself has given the same warnings.
     with warnings.catch_warnings(action="ignore"), scenario.start() as simulation:
+        keys = simulation.resolved
         simulation.run_until(keys["arrivals"]["slot"])
         slot = simulation.now
         simulation.run_until(keys["stop"])

@@ -105,7 +105,7 @@ class ParameterChecker : public AttributeChecker
   private:
     static py::module_ GetRegistry()
     {
-        return py::module_::import("ns3dml.registry");
+        return py::module_::import("ns3dml.core.registry");
     }
 
     std::string m_type;

@@ -3,7 +3,6 @@
 #include "dml-bindings.h"
 
 #include "ns3/dml-error.h"
-#include "ns3/dml-harmony-placement.h"
 #include "ns3/rng-seed-manager.h"
 #include "ns3/simulator.h"
 
@@ -281,15 +280,6 @@ BindView(py::module_& module)
     BindValues(module);
     BindJob(module);
     BindClusterView(module);
-    module.def("score_hosts",
-               [](const View& view,
-                  const JobState& job,
-                  const std::vector<NodeId>& workers,
-                  const std::vector<NodeId>& servers) {
-                   return CreateObject<HarmonyPlacement>()->ScoreHosts(job,
-                                                                       {workers, servers},
-                                                                       *view.operator->());
-               });
 }
 
 } // namespace ns3::dml::python

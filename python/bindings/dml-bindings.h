@@ -41,6 +41,12 @@ class Handle
         return *m_lent;
     }
 
+    Lent& operator*() const
+    {
+        Check();
+        return **m_lent;
+    }
+
   private:
     std::shared_ptr<Lent*> m_lent;
     const char* m_complaint;
@@ -89,6 +95,8 @@ void BindView(py::module_& module);
 void BindRun(py::module_& module);
 void BindSender(py::module_& module);
 void BindRegistry(py::module_& module);
+void BindHarmony(py::module_& module);
+void BindYaml(py::module_& module);
 void ConnectDormSolver();
 
 } // namespace ns3::dml::python

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
+#include "../../utils/check/dml-trial-files.h"
 #include "../../utils/command/dml-commands.h"
 #include "dml-bindings.h"
 
@@ -39,7 +40,7 @@ LoadPythonPlugin(const std::string& path)
     const py::gil_scoped_acquire held;
     try
     {
-        py::module_::import("ns3dml.plugins").attr("load")(py::bytes(path));
+        py::module_::import("ns3dml.core.plugins").attr("load")(py::bytes(path));
     }
     catch (const py::error_already_set& error)
     {
@@ -50,6 +51,15 @@ LoadPythonPlugin(const std::string& path)
         // So that the loader adds the scenario's file and line.
         throw Error(py::str(error.value()).attr("encode")("utf-8", "replace").cast<std::string>());
     }
+}
+
+std::string
+DrawTrialsInPython(const std::filesystem::path& table, double linkRate)
+{
+    const py::gil_scoped_acquire held;
+    return py::module_::import("ns3dml.report.trials")
+        .attr("draw_trials")(py::bytes(table.string()), linkRate)
+        .cast<std::string>();
 }
 
 /// Python loads a module for itself alone, but C++ plugins expect to find libdml and ns-3 loaded.
@@ -131,11 +141,14 @@ PYBIND11_MODULE(_core, module)
     ShareLibraries();
     py::register_local_exception_translator(TranslateError);
     detail::SetPythonLoader(LoadPythonPlugin);
+    check::SetTrialPainter(DrawTrialsInPython);
 
     module.def("run_command", RunCommand, py::arg("words"));
     BindView(module);
     BindRun(module);
     BindSender(module);
     BindRegistry(module);
+    BindHarmony(module);
+    BindYaml(module);
     ConnectDormSolver();
 }

@@ -14,7 +14,7 @@ SolveDormInPython(const detail::DormProblem& problem)
 {
     const py::gil_scoped_acquire held;
     // Only now, so that other runs do not wait for SciPy.
-    const py::module_ dorm = py::module_::import("ns3dml.dorm");
+    const py::module_ dorm = py::module_::import("ns3dml.core.dorm");
     py::list jobs;
     for (const detail::DormJob& job : problem.jobs)
     {

@@ -25,7 +25,7 @@ PythonPart::GetAdapter(const Object& owner) const
 {
     if (!m_adapter)
     {
-        m_adapter = py::module_::import("ns3dml.registry")
+        m_adapter = py::module_::import("ns3dml.core.registry")
                         .attr("create_adapter")(owner.GetInstanceTypeId().GetName(), m_parameters);
     }
     return m_adapter;

@@ -23,8 +23,8 @@ class PythonPart
 
   protected:
     /**
-     * What ns3dml.registry makes for @p owner's TypeId. The GIL must be held. It is made on first
-     * use, because an exception inside ns-3's object construction would leak.
+     * What ns3dml.core.registry makes for @p owner's TypeId. The GIL must be held. It is made on
+     * first use, because an exception inside ns-3's object construction would leak.
      */
     const py::object& GetAdapter(const Object& owner) const;
 

@@ -5,33 +5,34 @@ import importlib
 import pkgutil
 from typing import TYPE_CHECKING
 
-# In a checkout, the compiled part of the package lies in the build folder.
-__path__ = pkgutil.extend_path(__path__, __name__)
+from .core.compressor import Compressor
+from .core.congestion import CongestionControl, EcnProfile
+from .core.gradient_source import GradientSource
+from .core.interference import HostedTask, InterferenceModel
+from .core.policies import (
+    PlacementPolicy,
+    PriorityPolicy,
+    QueueDecision,
+    QueuePolicy,
+    Reshape,
+    TrafficDecision,
+    TrafficPlan,
+)
+from .core.results import Results
+from .errors import Error, SimulationWarning
 
 if TYPE_CHECKING:
     from ._core import Ack, ClusterView, FlowContext, Job, JobFlow, Link, PathInfo, Resources
-    from .compressor import Compressor
-    from .congestion import CongestionControl, EcnProfile
-    from .errors import Error, SimulationWarning
-    from .gradient_source import GradientSource
-    from .interference import HostedTask, InterferenceModel
+    from .core.comparison import Comparison
+    from .core.registry import register
+    from .core.scenario import Scenario
+    from .core.simulation import Simulation
     from .placement.environment import PlacementEnv
-    from .policies import (
-        PlacementPolicy,
-        PriorityPolicy,
-        QueueDecision,
-        QueuePolicy,
-        Reshape,
-        TrafficDecision,
-        TrafficPlan,
-    )
-    from .registry import register
     from .report.page import write_report
-    from .results import Results
-    from .scenario import Scenario
-    from .simulation import Simulation
-    from .sweep.compare import compare
-    from .sweep.comparison import Comparison
+    from .study.compare import compare
+
+# In a checkout, the compiled part of the package lies in the build folder.
+__path__ = pkgutil.extend_path(__path__, __name__)
 
 __all__ = [
     "Ack",
@@ -68,48 +69,22 @@ __all__ = [
 ]
 
 # Loaded on first use: a run then needs no pandas, and reading results needs no ns-3.
-_NAMES_BY_MODULE = {
-    "compressor": ["Compressor"],
-    "congestion": ["CongestionControl", "EcnProfile"],
-    "errors": ["Error", "SimulationWarning"],
-    "gradient_source": ["GradientSource"],
-    "interference": ["HostedTask", "InterferenceModel"],
-    "placement.environment": ["PlacementEnv"],
-    "_core": [
-        "Ack",
-        "ClusterView",
-        "FlowContext",
-        "Job",
-        "JobFlow",
-        "Link",
-        "PathInfo",
-        "Resources",
-    ],
-    "policies": [
-        "PlacementPolicy",
-        "PriorityPolicy",
-        "QueueDecision",
-        "QueuePolicy",
-        "Reshape",
-        "TrafficDecision",
-        "TrafficPlan",
-    ],
-    "registry": ["register"],
-    "report.page": ["write_report"],
-    "results": ["Results"],
-    "scenario": ["Scenario"],
-    "simulation": ["Simulation"],
-    "sweep.compare": ["compare"],
-    "sweep.comparison": ["Comparison"],
+_LATE_MODULES = {
+    "Comparison": ".core.comparison",
+    "PlacementEnv": ".placement.environment",
+    "Scenario": ".core.scenario",
+    "Simulation": ".core.simulation",
+    "compare": ".study.compare",
+    "register": ".core.registry",
+    "write_report": ".report.page",
 }
 
 
 def _load(name: str) -> object:
-    for module, names in _NAMES_BY_MODULE.items():
-        if name in names:
-            if module == "_core":
-                importlib.import_module(".native", __name__)
-            return getattr(importlib.import_module(f".{module}", __name__), name)
+    if name in _LATE_MODULES:
+        return getattr(importlib.import_module(_LATE_MODULES[name], __name__), name)
+    if name in __all__:
+        return getattr(importlib.import_module(".native", __name__).bindings, name)
     raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
 
 

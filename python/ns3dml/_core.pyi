@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 from collections.abc import Sequence
-from typing import Literal, final
+from typing import Any, Literal, final
+
+from numpy.typing import NDArray
 
 @final
 class Resources:
@@ -166,9 +168,24 @@ class Run:
     def take_warnings(self) -> list[bytes]: ...
     def close(self) -> None: ...
 
+_Array = NDArray[Any]
+# A line, and None, text, or a list or dict of such pairs.
+_Document = tuple[int, Any]
+
+JOB_FEATURES: int
+HOST_FEATURES: int
+
+def read_cluster(
+    view: ClusterView, job: Job | None, workers: Sequence[int], servers: Sequence[int], /
+) -> tuple[_Array, _Array, _Array]: ...
+def describe_clusters(
+    capacity: _Array, jobs: _Array, workers: _Array, servers: _Array, /
+) -> tuple[_Array, _Array]: ...
 def score_hosts(
     view: ClusterView, job: Job, workers: Sequence[int], servers: Sequence[int], /
 ) -> list[float]: ...
+def read_yaml(path: bytes, /) -> _Document: ...
+def parse_yaml(text: bytes, name: bytes, /) -> _Document: ...
 def run_command(words: list[bytes]) -> int: ...
 def note_plugin_file(plugin: bytes, file: bytes, /) -> None: ...
 def parse_time(text: str, /) -> float: ...

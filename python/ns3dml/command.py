@@ -16,9 +16,9 @@ EXIT_INTERRUPTED = 130
 
 # Each module has `main(arguments) -> int`.
 _PYTHON_COMMANDS = {
-    "compare": "sweep.command",
-    "reproduce": "experiment.command",
-    "train": "harmony.command",
+    "compare": "study.command",
+    "reproduce": "study.experiment.command",
+    "train": "learning.harmony.command",
     "report": "report.command",
     "examples": "examples",
 }
@@ -68,14 +68,14 @@ def _dispatch(words: list[str]) -> int:
         module = importlib.import_module(f".{_PYTHON_COMMANDS[name]}", __package__)
         return int(module.main(words[1:]))
 
-    from .native import FOLDER, core
-    from .plugins import PluginScope
+    from .core.plugins import PluginScope
+    from .native import FOLDER, bindings
 
     if name == "plugin":
         os.execv(FOLDER / "bin" / "dml-plugin", [str(FOLDER / "bin" / "dml-plugin"), *words[1:]])
     with contextlib.closing(PluginScope()):
         try:
-            return core.run_command([os.fsencode(word) for word in words])
+            return bindings.run_command([os.fsencode(word) for word in words])
         except SystemExit as error:
             print(f"dml: a plugin called sys.exit({error})", file=sys.stderr)
             return EXIT_FAILURE

@@ -1,18 +1,18 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """`dml examples`: copies the example scenarios and plugins to where they can be edited."""
 
-import argparse
 import os
 import shutil
 import tempfile
 from pathlib import Path
 
+from .core.options import Parser
 from .errors import Error
 from .native import FOLDER
 
 
 def main(arguments: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="dml examples", description="Copies the examples.")
+    parser = Parser("examples", "Copies the examples.")
     parser.add_argument("directory", nargs="?", default="dml-examples", help="a new folder")
     target = Path(parser.parse_args(arguments).directory)
     left_out = shutil.ignore_patterns(

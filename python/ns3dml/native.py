@@ -12,7 +12,7 @@ if _CONDA_LIBRARY.exists() and importlib.util.find_spec("torch"):
     ctypes.CDLL(str(_CONDA_LIBRARY))
 
 try:
-    from . import _core as core
+    from . import _core as bindings
 except ImportError as error:
     if importlib.util.find_spec("._core", __package__) is None:
         advice = "its compiled part is missing. In a checkout, use ./dml python"
@@ -23,7 +23,7 @@ except ImportError as error:
         )
     raise ImportError(f"ns3dml cannot simulate: {advice} ({error})") from None
 
-__all__ = ["FOLDER", "core"]
+__all__ = ["FOLDER", "bindings"]
 
 # Beside the core lie `bin` and `share`.
-FOLDER = Path(core.__file__).parent
+FOLDER = Path(bindings.__file__).parent

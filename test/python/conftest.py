@@ -11,6 +11,13 @@ def examples():
     return Path(__file__).parents[2] / "examples"
 
 
+@pytest.fixture
+def unsaved_figures(monkeypatch):
+    """Figures are drawn, but their files are empty. Saving one takes longer than most tests."""
+    empty = {"png": b"", "pdf": b""}
+    monkeypatch.setattr("ns3dml.report.style.render", lambda figure: empty)
+
+
 @pytest.fixture(scope="session")
 def dml():
     """Runs the package's command, and checks its exit status."""

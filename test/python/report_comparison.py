@@ -8,8 +8,8 @@ import os
 import pandas as pd
 
 from ns3dml import Comparison
-from ns3dml.sweep.metrics import METRICS
-from ns3dml.tables import protect
+from ns3dml.core.metrics import METRICS
+from ns3dml.core.tables import protect
 
 
 def write_comparison(folder, vary, times, runs):

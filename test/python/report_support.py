@@ -1,13 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Small runs whose results can be worked out by hand, and ways to look into their pages."""
 
-import json
+import warnings
 
 import numpy as np
 
-from ns3dml import Results
+from ns3dml import Results, Scenario, SimulationWarning
 from ns3dml.report import style
-from ns3dml.report.run_page import build_run_page
+from ns3dml.report.run.page import build_run_page
 
 AWKWARD_NAMES = [
     "<script>alert(1)</script>",
@@ -29,11 +29,10 @@ def job(name, iterations, **keys):
     return {"name": name, "model": model, "workers": 1, "iterations": iterations} | keys
 
 
-def simulate(dml, folder, status=0, **keys):
+def simulate(folder, **keys):
     keys = {"topology": {"kind": "star", "hosts": 2}, "network": {"transport": "fluid"}} | keys
-    (folder / "scenario.json").write_text(json.dumps(keys, ensure_ascii=False), "utf-8")
-    dml("run", folder / "scenario.json", "-o", folder / "out", status=status)
-    return folder / "out"
+    with warnings.catch_warnings(action="ignore", category=SimulationWarning):
+        return Scenario(keys).run(folder / "out").directory
 
 
 def page_of(folder):

@@ -9,8 +9,8 @@ import pytest
 
 import ns3dml
 from compare_support import read_rows, write_scenario
-from ns3dml.sweep.command import main
-from ns3dml.sweep.grid import Grid
+from ns3dml.study.command import main
+from ns3dml.study.grid import vary_keys
 
 
 def squeeze(text):
@@ -100,10 +100,10 @@ def test_bad_input_is_refused_before_anything_runs(tmp_path, words, message):
 
 
 def test_a_varied_section_does_not_undo_the_keys_within_it():
-    grid = Grid("s", {"a.b": ["1"], "a": ["x"]}, 1, ["a.c=2", "ab=3"])
+    grid = vary_keys("s", {"a.b": ["1"], "a": ["x"]}, 1, ["a.c=2", "ab=3"])
     assert grid.settings[0].overrides == ("ab=3", "a=x", "a.c=2", "a.b=1")
     assert not grid.warnings
-    assert "'a.c' overrules" in Grid("s", {"a": ["{b: 1, c: 1}"]}, 1, ["a.c=2"]).warnings[0]
+    assert "'a.c' overrules" in vary_keys("s", {"a": ["{b: 1, c: 1}"]}, 1, ["a.c=2"]).warnings[0]
 
 
 def test_settings_that_are_one_scenario_give_a_warning(tmp_path):

@@ -15,9 +15,10 @@ from compare_support import (
     wait_for,
     write_scenario,
 )
+from ns3dml.study.command import main
 
 
-def test_a_failed_run_loses_no_other_and_is_tried_again(dml, tmp_path):
+def test_a_failed_run_loses_no_other_and_is_tried_again(tmp_path, capsys):
     delay = """
     if os.path.exists(f"{HERE}/broken"):
         if self.job == "raises":
@@ -34,9 +35,10 @@ def test_a_failed_run_loses_no_other_and_is_tried_again(dml, tmp_path):
     names = ["raises", "aborts", "leaves", "works"]
     (tmp_path / "broken").touch()
     vary = "--vary=jobs.0.name=" + ",".join(names)
-    done = dml("compare", scenario, vary, "--seeds=1", "-o", output, status=1)
-    assert done.stdout.count("1 failed") == 3
-    assert "KeyError: '=oops'" in done.stderr and "signal 6" in done.stderr
+    assert main([str(scenario), vary, "--seeds=1", "-o", str(output)]) == 1
+    printed = capsys.readouterr()
+    assert printed.out.count("1 failed") == 3
+    assert "KeyError: '=oops'" in printed.err and "signal 6" in printed.err
     rows = read_rows(output / "runs.csv")
     assert [(row["status"], bool(row["directory"])) for row in rows] == [
         *[("failed", False)] * 3,

@@ -11,7 +11,8 @@ import pytest
 
 import ns3dml
 import ns3dml.native
-from compare_support import edit_in_disguise, list_started, write_scenario
+from compare_support import SCENARIO, edit_in_disguise, list_started, write_scenario
+from scenarios import LIBRARIES
 
 
 def sweep(folder, vary=None, seeds=1, **options):
@@ -35,6 +36,17 @@ def test_a_wider_grid_runs_only_what_is_new_and_keeps_other_files(tmp_path):
     edit_in_disguise(tmp_path / "s.yaml", "10ms", "30ms")
     assert sweep(tmp_path, {"jobs.0.name": ["a"]}).runs["mean_jct_s"].item() == 0.06
     assert [path.read_text() for path in notes] == ["mine", "mine"]
+
+
+def test_a_setting_depends_on_nothing_that_was_checked_before_it(tmp_path):
+    write_scenario(tmp_path, "return 0")
+    (tmp_path / "s.yaml").write_text(SCENARIO)
+    settings = [["mine.py"], [LIBRARIES / "libaimd.so"], []]
+    first = sweep(tmp_path, {"plugins": settings}, jobs=1)
+    records = [first.results(run).directory / "kept.json" for run in range(3)]
+    written = [record.stat().st_mtime_ns for record in records]
+    sweep(tmp_path, {"plugins": settings[::-1]}, jobs=1)
+    assert [record.stat().st_mtime_ns for record in records] == written
 
 
 def test_a_changed_input_file(tmp_path):
@@ -63,14 +75,14 @@ def test_all_that_a_plugin_reads_in_a_callback(tmp_path, monkeypatch):
         (tmp_path / module).write_text("X = 0")
     (tmp_path / "number.txt").write_text("0")
     monkeypatch.syspath_prepend(tmp_path / "library")
-    # Bytecode that an edit in disguise does not make stale.
+    # Python then runs the module without opening its source.
     py_compile.compile(tmp_path / "library/elsewhere.py")
     assert wait(tmp_path) == wait(tmp_path) == 1
     assert len(list_started(tmp_path)) == 1
     changes = [
         lambda: edit_in_disguise(tmp_path / "mine.py", "return 1", "return 2"),
         lambda: edit_in_disguise(tmp_path / "late.py", "0", "1"),
-        lambda: edit_in_disguise(tmp_path / "library/elsewhere.py", "0", "1"),
+        lambda: (tmp_path / "library/elsewhere.py").write_text("X = 1.0"),
         lambda: (tmp_path / "elsewhere.py").write_text("X = 2"),
         lambda: edit_in_disguise(tmp_path / "number.txt", "0", "1"),
         lambda: (tmp_path / "optional.txt").write_text("1"),
@@ -97,7 +109,7 @@ def test_a_changed_build(tmp_path, monkeypatch):
         for path in loaded
         if re.search(r"/lib(dml|ns3.*-core.*)\.so", path)
     ]
-    libraries += [tmp_path / "libinner.so", tmp_path / "copy/ns3dml/simulation.py"]
+    libraries += [tmp_path / "libinner.so", tmp_path / "copy/ns3dml/core/simulation.py"]
     monkeypatch.setenv("LD_PRELOAD", ":".join(libraries[:-2]))
     assert wait(tmp_path) == wait(tmp_path) == 0
     for runs, path in enumerate(libraries, start=2):

@@ -6,9 +6,9 @@ import math
 import pytest
 
 from ns3dml import Comparison, Error
-from ns3dml.sweep.folder import Row, write_comparison
-from ns3dml.sweep.grid import Grid, split_values
-from ns3dml.sweep.text import format_summary
+from ns3dml.report.summary_table import tabulate_summary
+from ns3dml.study.folder import Row, write_comparison
+from ns3dml.study.grid import split_values, vary_keys
 
 # Student's t at 97.5% has closed forms for one and two degrees of freedom.
 T1 = math.tan(0.475 * math.pi)
@@ -20,7 +20,7 @@ def row(value, status="finished", **metrics):
 
 
 def make(folder, vary, seeds, rows):
-    grid = Grid("test", vary, seeds)
+    grid = vary_keys("test", vary, seeds)
     rows = [each if isinstance(each, Row) else row(each) for each in rows]
     write_comparison(folder, grid, dict(zip(grid.runs, rows, strict=True)))
     return Comparison(folder)
@@ -36,7 +36,7 @@ def test_pairing_removes_what_the_seeds_share(tmp_path):
     assert second["difference_low"] == pytest.approx(2 - T2 / math.sqrt(3))
     assert second["difference_high"] == pytest.approx(2 + T2 / math.sqrt(3))
     assert second["change"] == pytest.approx(0.1)
-    line = " ".join(format_summary(comparison, "mean_jct_s").splitlines()[2].split())
+    line = " ".join(tabulate_summary(comparison, "mean_jct_s").align().splitlines()[2].split())
     assert line == "a 3 22.00 ± 27.33 s 3 +2.000 ± 2.484 s +10.0%"
 
 
@@ -53,7 +53,7 @@ def test_pairs_use_only_seeds_that_count_on_both_sides(tmp_path):
 
 def test_the_table_shows_what_a_mean_leaves_out(tmp_path):
     rows = [row(1, "stopped", jobs_unfinished=4), row(1, jobs_rejected=2), row(None), Row()]
-    table = format_summary(make(tmp_path, {}, 4, rows), "mean_jct_s")
+    table = tabulate_summary(make(tmp_path, {}, 4, rows), "mean_jct_s").align()
     assert "1 not run, 1 without a value, 1 with unfinished jobs, 1 with rejected jobs" in table
 
 

@@ -11,7 +11,9 @@ import pytest
 import ns3dml
 from compare_support import SCENARIO, list_started, start_command, wait_for, write_scenario
 from ns3dml import Results, Scenario
-from ns3dml.experiment import command as reproduce
+from ns3dml.study.experiment import command as reproduce
+
+pytestmark = pytest.mark.usefixtures("unsaved_figures")
 
 ENDLESS = "jobs.0.iterations=1e9"
 

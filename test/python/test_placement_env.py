@@ -44,7 +44,7 @@ def six(examples):
 
 @pytest.mark.filterwarnings("error")
 def test_gymnasiums_checker(six):
-    with gymnasium.make("ns3dml/Placement-v0", scenario=six) as env:
+    with gymnasium.make("ns3dml.placement.environment:ns3dml/Placement-v0", scenario=six) as env:
         check_env(env.unwrapped)
 
 
@@ -66,6 +66,21 @@ def test_the_last_observation_of_a_truncated_episode_is_the_cluster_as_it_stands
         # Each job holds one of its host's two GPUs.
         assert observation["workers"][:3].tolist() == [[0, 0, 0], [0, 1, 0], [0, 0, 1]]
         assert observation["hosts"][:, 0].tolist() == [0, 0.5, 0.5]
+
+
+def test_the_features_of_a_job_that_is_partly_placed():
+    # A worker sends 1 GB/s, and the two servers take four workers' between them.
+    job = {"model": {"gradient": "1GB", "compute": 1}, "iterations": 1, "sync": "ps"}
+    job |= {"workers": 4, "servers": 2, "cpus_per_worker": 2, "memory_per_worker": "1GB"}
+    keys = {"topology": {"kind": "star", "hosts": 2, "rate": "32Gbps"}, "jobs": [job]}
+    with PlacementEnv(Scenario(keys | {"hosts": {"gpus": 4, "cpus": 8, "memory": "10GB"}})) as env:
+        env.reset()
+        seen, *_ = env.step(1)
+    logs = np.log1p([4, 2, 3, 2, 1, 2, 1])
+    assert seen["jobs"][0] == pytest.approx([1, 1, *logs, 1 / 4, 2 / 8, 1 / 8])
+    assert not seen["jobs"][1:].any()
+    assert seen["hosts"][0] == pytest.approx([0, 0, 0, 1, 0, 0, 0, 0, 1])
+    assert seen["hosts"][1] == pytest.approx([1 / 4, 2 / 8, 0.1, 3 / 4, *np.log1p([1, 1, 1, 0]), 1])
 
 
 def test_masks_and_what_is_observed():

@@ -32,9 +32,8 @@ def browser():
 
 
 @pytest.fixture(scope="module")
-def run(dml, tmp_path_factory):
+def run(tmp_path_factory):
     return simulate(
-        dml,
         tmp_path_factory.mktemp("run"),
         jobs=[job(name, 2, workers=2) for name in AWKWARD_NAMES],
         flows=[{"src": 0, "dst": 1, "size": "100kB"}],

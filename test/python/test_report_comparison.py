@@ -1,15 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """The data behind a comparison's tables and figures."""
 
-import json
-
 import numpy as np
 import pytest
 
-from ns3dml import Comparison
+from ns3dml import Scenario, compare
+from ns3dml.core.samples import Estimate
 from ns3dml.report import style
 from ns3dml.report.comparison_page import build_comparison_page
-from ns3dml.report.settings import find_numeric_key
+from ns3dml.report.mean_chart import Mark, draw_means
+from ns3dml.report.settings import find_numeric_key, make_axis
+from ns3dml.report.units import Unit
 from report_comparison import write_comparison
 from report_support import chart, job, legend_labels, row_labels, section, share_at, simulate
 
@@ -18,11 +19,11 @@ MARGIN = 4.3027 / 3**0.5
 
 
 @pytest.fixture(scope="module")
-def run(dml, tmp_path_factory):
+def run(tmp_path_factory):
     """Jobs that take 1, 2, 3 and 4 s."""
     jobs = [job(f"j{seconds}", seconds) for seconds in [1, 2, 3, 4]]
     topology = {"kind": "star", "hosts": 4}
-    return simulate(dml, tmp_path_factory.mktemp("run"), jobs=jobs, topology=topology)
+    return simulate(tmp_path_factory.mktemp("run"), jobs=jobs, topology=topology)
 
 
 def page_for(comparison):
@@ -53,7 +54,7 @@ def test_means_and_paired_differences(tmp_path, run):
     assert intervals(axes, 0)[0] == pytest.approx([4 - MARGIN, 4 + MARGIN], abs=1e-3)
 
     rows = section(page, "Summary").tables[0].rows
-    assert rows[1][:6] == ["b", "3", "15.00 ± 4.97 s", "3", "+4.000 ± 2.484 s", "+36.4%"]
+    assert rows[1][:6] == ("b", "3", "15.00 ± 4.97 s", "3", "+4.000 ± 2.484 s", "+36.4%")
     assert rows[2][-1] == "2 failed"
     assert (
         section(page, "Other metrics")
@@ -83,6 +84,23 @@ def test_a_numeric_key_gives_lines_in_the_order_of_its_values(tmp_path, run):
     assert (box.get_x(), box.get_width()) == (1, 2)
 
 
+def test_panels_share_a_scale_that_holds_a_papers_figures():
+    def mark(load, mean, paper=()):
+        return Mark("A", load, Estimate(mean, mean, mean), False, paper)
+
+    panels = {
+        "small": [mark("heavy", 0.002), mark("light", 0.001)],
+        "large": [mark("light", 0.003, (0.008, 0.01)), mark("heavy", 0.004)],
+    }
+    figure = draw_means(panels, "Time", Unit(1e-3, "ms"), make_axis("load", ["light", "heavy"]))
+    small, large = figure.axes
+    assert small.lines[0].get_xydata().astype(float) == pytest.approx(np.array([[0, 1], [1, 2]]))
+    assert large.lines[-1].get_xydata() == pytest.approx(np.array([[0, 8], [0, 10]]))
+    assert small.get_ylim() == large.get_ylim() == pytest.approx((0, 10.6))
+    assert [label.get_text() for label in small.get_xticklabels()] == ["light", "heavy"]
+    assert legend_labels(figure) == ["Paper"]
+
+
 @pytest.mark.parametrize(
     ("values", "positions"),
     [
@@ -107,12 +125,10 @@ def test_a_comparison_in_which_all_failed_says_so(tmp_path, run):
     assert all(part.notes or part.tables for part in page.sections)
 
 
-def test_each_setting_of_a_real_sweep_gets_its_own_distribution(dml, tmp_path):
+def test_each_setting_of_a_real_sweep_gets_its_own_distribution(tmp_path):
     # On one GPU a host, the third job waits 2 s for the first two; on two, none waits.
     keys = {"topology": {"kind": "star", "hosts": 2}, "jobs": [job(name, 2) for name in "abc"]}
-    (tmp_path / "s.yaml").write_text(json.dumps(keys))
-    dml("compare", "s.yaml", "--vary", "hosts.gpus=1,2", "--seeds", 1, "-o", "out", cwd=tmp_path)
-    page = page_for(Comparison(tmp_path / "out"))
+    page = page_for(compare(Scenario(keys), {"hosts.gpus": [1, 2]}, 1, tmp_path / "out"))
     figure = chart(page, "job-completion").figure
     assert legend_labels(figure) == ["1", "2"]
     assert [share_at(line, 3) for line in figure.axes[0].lines] == pytest.approx([2 / 3, 1])

@@ -15,8 +15,8 @@ from report_support import job, simulate
 
 
 @pytest.fixture(scope="module")
-def intact(dml, tmp_path_factory):
-    return simulate(dml, tmp_path_factory.mktemp("run"), jobs=[job("a", 2), job("b", 3)])
+def intact(tmp_path_factory):
+    return simulate(tmp_path_factory.mktemp("run"), jobs=[job("a", 2), job("b", 3)])
 
 
 @pytest.fixture
@@ -100,9 +100,9 @@ def test_a_missing_or_damaged_file_is_named(run, name, damage):
     assert not (run / "report").exists()
 
 
-def test_results_that_another_run_has_replaced_are_refused(dml, tmp_path):
-    results = Results(simulate(dml, tmp_path, jobs=[job("a", 2)]))
-    simulate(dml, tmp_path, jobs=[job("a", 2), job("b", 1)])
+def test_results_that_another_run_has_replaced_are_refused(tmp_path):
+    results = Results(simulate(tmp_path, jobs=[job("a", 2)]))
+    simulate(tmp_path, jobs=[job("a", 2), job("b", 1)])
     with pytest.raises(Error, match="another run has replaced"):
         write_report(results)
 
@@ -111,8 +111,8 @@ def test_the_command_gives_one_line_for_bad_input(dml, tmp_path):
     assert dml("report", tmp_path / "nothing", status=2).stderr.count("\n") == 1
 
 
-def test_figures_fit_a_paper_whatever_the_callers_settings(dml, tmp_path):
-    results = Results(simulate(dml, tmp_path, jobs=[job("too-big", 1, workers=3)]))
+def test_figures_fit_a_paper_whatever_the_callers_settings(tmp_path):
+    results = Results(simulate(tmp_path, jobs=[job("too-big", 1, workers=3)]))
     with matplotlib.rc_context({"text.usetex": True, "pdf.fonttype": 3, "savefig.dpi": 10}):
         before = matplotlib.rcParams.copy()
         page = write_report(results, tmp_path / "elsewhere")
@@ -125,10 +125,10 @@ def test_figures_fit_a_paper_whatever_the_callers_settings(dml, tmp_path):
     assert int.from_bytes((page.parent / "topology.png").read_bytes()[16:20]) == 999
 
 
-def test_the_report_of_100000_jobs_stays_under_10_mb(dml, tmp_path):
+def test_the_report_of_100000_jobs_stays_under_10_mb(tmp_path):
     mix = [job("short", 1), job("long", 3)]
     keys = {"topology": {"kind": "star", "hosts": 8}}
-    run = simulate(dml, tmp_path, arrivals={"count": 100_000, "mean_gap": 0.3, "mix": mix}, **keys)
+    run = simulate(tmp_path, arrivals={"count": 100_000, "mean_gap": 0.3, "mix": mix}, **keys)
     page = write_report(run)
     assert sum(path.stat().st_size for path in page.parent.iterdir()) < 10_000_000
     assert "400 of 100,000 jobs" in page.read_text("utf-8")

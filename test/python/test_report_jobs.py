@@ -4,7 +4,7 @@
 import numpy as np
 import pytest
 
-from ns3dml.report import inputs
+from ns3dml.core import tables
 from report_support import (
     chart,
     job,
@@ -18,7 +18,7 @@ from report_support import (
 
 
 @pytest.fixture(scope="module")
-def page(dml, tmp_path_factory):
+def page(tmp_path_factory):
     """Two hosts, for 20 s.
 
     `paused` does 2 iterations, is pre-empted from 2.5 s to 6 s, restarts for 1 s and does its other
@@ -37,8 +37,8 @@ def page(dml, tmp_path_factory):
         job("late", 1, arrival=30),
     ]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(inputs, "_CHUNK_ROWS", 3)
-        return page_of(simulate(dml, tmp_path_factory.mktemp("life"), jobs=jobs, stop=20))
+        patch.setattr(tables, "_CHUNK_ROWS", 3)
+        return page_of(simulate(tmp_path_factory.mktemp("life"), jobs=jobs, stop=20))
 
 
 def test_the_timeline_follows_every_change(page):
@@ -127,11 +127,11 @@ def test_what_did_not_finish_is_prominent(page):
     assert "1 rejected and 3 unfinished" in page.alerts[1]
     table = section(page, "Jobs").tables[0]
     assert [row[1] for row in table.rows[2:]] == ["rejected", *["unfinished"] * 2, "not arrived"]
-    assert table.rows[0][table.header.index("Waited")] == "3.5\N{NO-BREAK SPACE}s"
+    assert {it.name: it.cells[0] for it in table.columns}["Waited"] == "3.5\N{NO-BREAK SPACE}s"
 
 
-def test_a_skipped_stretch_is_drawn_at_its_mean(dml, tmp_path):
-    page = page_of(simulate(dml, tmp_path, jobs=[job("a", 5000)], fast_forward=True))
+def test_a_skipped_stretch_is_drawn_at_its_mean(tmp_path):
+    page = page_of(simulate(tmp_path, jobs=[job("a", 5000)], fast_forward=True))
     found = chart(page, "iteration-times")
     levels = np.concatenate([line.get_ydata() for line in found.figure.axes[0].lines])
     assert levels[~np.isnan(levels)] == pytest.approx(1)
@@ -139,18 +139,18 @@ def test_a_skipped_stretch_is_drawn_at_its_mean(dml, tmp_path):
     assert "of 5,000" in page.facts["Iterations fast-forwarded"]
 
 
-def test_many_jobs_count_by_their_iterations_also_if_skipped(dml, tmp_path):
+def test_many_jobs_count_by_their_iterations_also_if_skipped(tmp_path):
     slow = job("slow", 9900, model={"gradient": "1kB", "compute": "2s"})
     jobs = [slow] + [job(f"quick{index}", 2) for index in range(50)]
-    page = page_of(simulate(dml, tmp_path, jobs=jobs, fast_forward=True))
+    page = page_of(simulate(tmp_path, jobs=jobs, fast_forward=True))
     (line,) = chart(page, "iteration-times").figure.axes[0].lines
     assert [share_at(line, t) for t in [1.01, 1.99, 2.01]] == pytest.approx([0.01, 0.01, 1])
 
 
-def test_an_iteration_splits_into_compute_and_communication(dml, tmp_path):
+def test_an_iteration_splits_into_compute_and_communication(tmp_path):
     # A ring of two sends the whole gradient each way: 12.5 GB at 100 Gb/s, and 82 B per 4,096 B.
     ring = job("ring", 2, workers=2, model={"gradient": "12.5GB", "compute": "3s"})
-    page = page_of(simulate(dml, tmp_path, jobs=[ring]))
+    page = page_of(simulate(tmp_path, jobs=[ring]))
     compute, exposed = chart(page, "iteration-parts").figure.axes[0].patches
     assert (compute.get_width(), exposed.get_x()) == (3, 3)
     assert exposed.get_width() == pytest.approx(1 + 82 / 4096, rel=1e-3)
@@ -165,8 +165,8 @@ def test_an_iteration_splits_into_compute_and_communication(dml, tmp_path):
     ],
     ids=["rejected", "not-arrived", "flow-only"],
 )
-def test_a_section_without_data_says_why(dml, tmp_path, keys):
-    page = page_of(simulate(dml, tmp_path, **keys))
+def test_a_section_without_data_says_why(tmp_path, keys):
+    page = page_of(simulate(tmp_path, **keys))
     assert page.alerts
     assert all(part.notes or part.charts or part.tables for part in page.sections)
     for title in ["Completion times", "Iterations", "Placement", "Queues, marks and pauses"]:

@@ -6,11 +6,11 @@ import pandas as pd
 import pytest
 
 from ns3dml import Results
-from ns3dml.report import inputs
-from ns3dml.report.completion import slowdown_by_size
-from ns3dml.report.layout import lay_out
-from ns3dml.report.queues import read_longest_queues
-from ns3dml.report.topology import find_cables, group_by_tier
+from ns3dml.core import tables
+from ns3dml.report.run.completion import slowdown_by_size
+from ns3dml.report.run.layout import lay_out
+from ns3dml.report.run.queues import read_longest_queues
+from ns3dml.report.run.topology import find_cables, group_by_tier
 from report_support import chart, job, legend_labels, page_of, section, simulate
 
 
@@ -48,11 +48,11 @@ def test_parallel_cables_keep_their_own_loads():
 
 
 @pytest.mark.parametrize("start", [0, 2])
-def test_cables_have_the_colour_of_their_load(dml, tmp_path, start):
+def test_cables_have_the_colour_of_their_load(tmp_path, start):
     # Two flows share the middle cable, so each fills half of its hosts' cables.
     flows = [{"src": host, "dst": host + 3, "size": "1GB", "start": start} for host in [0, 1]]
     topology = {"kind": "dumbbell", "hosts_per_side": 3}
-    page = page_of(simulate(dml, tmp_path, topology=topology, flows=flows))
+    page = page_of(simulate(tmp_path, topology=topology, flows=flows))
     (lines,) = chart(page, "topology").figure.axes[0].collections
     loads = {
         int(route[0, 0] * 6) if route[0, 1] == 0 else "middle": load
@@ -64,11 +64,11 @@ def test_cables_have_the_colour_of_their_load(dml, tmp_path, start):
     assert "fluid" in section(page, "Queues, marks and pauses").notes[0]
 
 
-def test_an_incast_builds_its_queue_in_both_figures(dml, tmp_path):
+def test_an_incast_builds_its_queue_in_both_figures(tmp_path):
     # Two senders at line rate: when both have sent their 500 kB, one's worth is waiting.
     flows = [{"src": host, "dst": 2, "size": "500kB"} for host in [0, 1]]
     keys = {"topology": {"kind": "star", "hosts": 3}, "network": {"cc": "none", "pfc": False}}
-    folder = simulate(dml, tmp_path, flows=flows, record={"queue": True, "interval": "1us"}, **keys)
+    folder = simulate(tmp_path, flows=flows, record={"queue": True, "interval": "1us"}, **keys)
     page = page_of(folder)
     for stem in ["congestion", "port-queues"]:
         axes = chart(page, stem).figure.axes[0]
@@ -81,9 +81,9 @@ def test_an_incast_builds_its_queue_in_both_figures(dml, tmp_path):
     assert "no congestion.csv" in section(page_of(folder), "Queues, marks and pauses").notes[0]
 
 
-def test_counts_land_in_their_panels_and_skips_are_shaded(dml, tmp_path):
+def test_counts_land_in_their_panels_and_skips_are_shaded(tmp_path):
     ring = job("a", 1000, workers=2)
-    folder = simulate(dml, tmp_path, jobs=[ring], network={}, fast_forward=True)
+    folder = simulate(tmp_path, jobs=[ring], network={}, fast_forward=True)
     intervals = Results(folder).congestion
     intervals.loc[0, ["ecn_marks", "pfc_pauses", "drops"]] = totals = [7, 5, 3]
     intervals.to_csv(folder / "congestion.csv", index=False)
@@ -104,7 +104,7 @@ def test_counts_land_in_their_panels_and_skips_are_shaded(dml, tmp_path):
 
 
 def test_a_queue_holds_its_length_between_rows(tmp_path, monkeypatch):
-    monkeypatch.setattr(inputs, "_CHUNK_ROWS", 2)
+    monkeypatch.setattr(tables, "_CHUNK_ROWS", 2)
     (tmp_path / "queue.csv").write_text(
         "time_s,link,from,to,priority,bytes,peak_bytes\n"
         "0.2,1,switch0,host0,3,40,90\n"

@@ -12,11 +12,11 @@ from scipy import stats
 
 import ns3dml
 from compare_support import SCENARIO, read_rows
-from ns3dml.experiment.command import main
-from ns3dml.experiment.experiment import read_experiment
-from ns3dml.experiment.settings import LabelledGrid
-from ns3dml.sweep.intervals import estimate_change
-from ns3dml.sweep.runner import Sweep
+from ns3dml.core.samples import estimate_change
+from ns3dml.study.experiment.command import main
+from ns3dml.study.experiment.experiment import read_experiment
+from ns3dml.study.experiment.settings import make_grid
+from ns3dml.study.runner import Sweep
 
 # The job takes its iterations times its compute time.
 EXPERIMENT = """
@@ -50,7 +50,7 @@ def read_plan(folder, text, mode=""):
 
 
 def list_overrides(plan):
-    return [list(setting.overrides) for setting in LabelledGrid(plan).settings]
+    return [list(setting.overrides) for setting in make_grid(plan).settings]
 
 
 def test_tables_files_and_kept_runs(tmp_path):
@@ -85,6 +85,7 @@ def test_tables_files_and_kept_runs(tmp_path):
     assert not list(folder.glob("mean_jct_s.*"))
 
 
+@pytest.mark.usefixtures("unsaved_figures")
 def test_incomplete_runs_and_own_measures(tmp_path, capsys):
     one = """
 seeds: 1
@@ -112,7 +113,7 @@ def count(jobs):
     assert "only Whole 1 100.0 ms" in lines
     assert "only Cut 1 ≥ 35.00 ms * - * 1 with unfinished jobs, 1 stopped" in lines
     assert "only Choosy 1 20.00 ms * - * 1 with rejected jobs, 1 warned" in lines
-    assert "AssertionError: picky (helper.py:3)" in capsys.readouterr().err
+    assert "helper.py:3: AssertionError: picky" in capsys.readouterr().err
     folder = tmp_path / "out/one"
     assert [row["steps"] for row in read_rows(folder / "measures.csv")] == ["8.0", "3.0", ""]
     rows = read_rows(folder / "steps.csv")
@@ -125,6 +126,7 @@ def count(jobs):
     assert float(read_rows(folder / "runs.csv")[0]["mean_iteration_s"]) == 0.02
 
 
+@pytest.mark.usefixtures("unsaved_figures")
 def test_an_unfinished_job_leaves_nothing_out_of_the_total_utility(tmp_path):
     one = """
 seeds: 1
@@ -141,6 +143,7 @@ metrics: [total_utility]
     assert [(float(row["mean"]), row["partial"]) for row in rows] == [(7, "0"), (0, "0")]
 
 
+@pytest.mark.usefixtures("unsaved_figures")
 def test_a_sweep_in_which_every_run_fails(tmp_path):
     plugin = """
 import ns3dml
@@ -175,7 +178,7 @@ def test_a_row_of_matched_bytes_may_be_the_same_scenario_as_another(tmp_path):
     plan = read_plan(tmp_path, JCT + "schedulers: {A: {}, B: {}, C: {}}\nsame_bytes: {B: A}")
     warned = []
     scenario = ns3dml.Scenario.load(plan.layout.scenario)
-    Sweep(scenario, LabelledGrid(plan), tmp_path / "out", warned.append).check(jobs=2)
+    Sweep(scenario, make_grid(plan), tmp_path / "out", warned.append).check(jobs=2)
     assert warned == ["the settings 'A' and 'C' are one scenario"]
 
 
@@ -191,7 +194,7 @@ vary: {b: [2]}
         [listed, "scheduler=jointps", "b=2", "scheduler.placement=pack"],
         [listed, 'scheduler={"placement": "spread"}', "b=2"],
     ]
-    assert "'b' has no effect" in LabelledGrid(plan).warnings[0]
+    assert "'b' has no effect" in make_grid(plan).warnings[0]
 
 
 def test_quick_and_full_blocks(tmp_path):
@@ -231,7 +234,7 @@ paper: {mean_jct_s: {Fast: {x: 1e-3, y: {2: "1,500"}}}}
     ("text", "message"),
     [
         ("seed: 3", "one.yaml:4: unknown key 'seed'; did you mean 'seeds'"),
-        ("title: U", "one.yaml:4: title: the key is given twice"),
+        ("title: U", "one.yaml:4: the key 'title' is given twice"),
         ("seeds: 0", "seeds must be from 1"),
         ("seeds: [1, 1]", "repeated in the seeds"),
         ("seeds: 1.5", "expected a number of seeds"),
@@ -250,14 +253,14 @@ paper: {mean_jct_s: {Fast: {x: 1e-3, y: {2: "1,500"}}}}
         ("vary: {a: [1]}\npaper: {mean_jct_s: {Fast: {2: 2}}}", "unknown point '2'"),
         ("set: &a {b: *a}", "aliases expanded"),
         ("set: {a: [}", "one.yaml:4: not valid YAML"),
-        ("set:\n\ta: 1", "line 5 holds a tab"),
-        ("seeds:\xa03", "line 4 holds a no-break space"),
+        ("set:\n\ta: 1", "line 5 is indented with a tab"),
+        ("seeds:\xa03", r"one.yaml:4: unknown key 'seeds:\\xa03'"),
         ("---\nseeds: 1", "a second YAML document"),
     ],
 )
 def test_bad_files(tmp_path, text, message):
     with pytest.raises(ns3dml.Error, match=message):
-        LabelledGrid(read_plan(tmp_path, JCT + text))
+        make_grid(read_plan(tmp_path, JCT + text))
 
 
 @pytest.mark.parametrize("sign", [1, -1])

@@ -5,12 +5,13 @@ import warnings
 from pathlib import Path
 
 import pytest
-import yaml
 
 import ns3dml
 from compare_support import read_rows
-from ns3dml.experiment.experiment import read_experiment
-from ns3dml.experiment.settings import LabelledGrid
+from ns3dml.core.document import read_document
+from ns3dml.study.experiment.command import main
+from ns3dml.study.experiment.experiment import read_experiment
+from ns3dml.study.experiment.settings import make_grid
 
 FOLDERS = sorted(
     path.parent for path in Path(__file__).parents[2].glob("examples/*/experiment.yaml")
@@ -19,10 +20,13 @@ each_experiment = pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: 
 
 
 @each_experiment
-def test_quick(dml, folder, tmp_path):
+@pytest.mark.usefixtures("unsaved_figures")
+def test_quick(folder, tmp_path, monkeypatch, capsys):
     if folder.name == "flash":
         pytest.skip("it needs PyTorch, and is in torch_test_learning.py")
-    assert "no evidence" in dml("reproduce", folder, "--quick", cwd=tmp_path).stdout
+    monkeypatch.chdir(tmp_path)
+    assert main([str(folder), "--quick"]) == 0
+    assert "no evidence" in capsys.readouterr().out
     output = tmp_path / "results" / folder.name
     for plan in read_experiment(str(folder), "quick").plans:
         for metric in [] if plan.layout.skip else plan.metrics:
@@ -34,7 +38,7 @@ def test_quick(dml, folder, tmp_path):
 @each_experiment
 def test_the_settings_that_quick_leaves_out_load_and_differ(folder):
     for plan in read_experiment(str(folder), "").plans:
-        settings = [] if plan.layout.skip else LabelledGrid(plan).settings
+        settings = [] if plan.layout.skip else make_grid(plan).settings
         resolved = set()
         for setting in settings:
             scenario = ns3dml.Scenario.load(plan.layout.scenario).with_overrides(setting.overrides)
@@ -48,7 +52,7 @@ def test_the_settings_that_quick_leaves_out_load_and_differ(folder):
 
 def test_harmonys_two_clusters_draw_the_same_jobs(examples):
     six, thirty = (
-        yaml.safe_load((examples / "harmony" / name).read_text())["arrivals"]["mix"]
+        read_document(examples / "harmony" / name).as_plain()["arrivals"]["mix"]
         for name in ["six.yaml", "thirty.yaml"]
     )
     assert six == thirty

@@ -13,8 +13,10 @@ import pytest
 import ns3dml
 from compare_support import HOLD, SCENARIO, list_started, start_command, wait_for, write_scenario
 from ns3dml import examples
-from ns3dml.experiment import command as reproduce
-from ns3dml.sweep.files import write_whole
+from ns3dml.core.files import write_whole
+from ns3dml.study.experiment import command as reproduce
+
+pytestmark = pytest.mark.usefixtures("unsaved_figures")
 
 
 @contextlib.contextmanager
@@ -70,7 +72,7 @@ def test_an_experiment_replaces_only_its_own_files_and_only_when_it_is_whole(tmp
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(reproduce, "render_plot", interrupt)
+        patch.setattr(reproduce, "render_means", interrupt)
         run_experiment(tmp_path, "metrics: [drops]")
     after = contents(tmp_path / "out")
     mark, notice, _, tables = after["summary.md"].split(b"\n", 3)
@@ -108,7 +110,7 @@ def test_the_examples_are_copied_whole_or_not_at_all(tmp_path):
 def test_the_next_write_removes_what_a_killed_one_left(tmp_path):
     script = """
 import os, pathlib
-from ns3dml.sweep.files import staged
+from ns3dml.core.files import staged
 with staged({pathlib.Path("a.csv"): "new"}):
     os._exit(0)
 """

@@ -9,8 +9,11 @@ import pytest
 import ns3dml
 from compare_support import read_rows
 from ns3dml import Scenario
-from ns3dml.experiment import command as reproduce
-from ns3dml.sweep.metrics import measure
+from ns3dml.core.metrics import measure
+from ns3dml.study import command as compare
+from ns3dml.study.experiment import command as reproduce
+
+pytestmark = pytest.mark.usefixtures("unsaved_figures")
 
 RELEASED = Path(__file__).parents[1] / "released/0.1.0"
 
@@ -59,9 +62,10 @@ def test_flows_count_their_time_so_far():
     assert metrics["mean_slowdown"] == pytest.approx((1 + 0.1) / 2, rel=0.02)
 
 
-def test_no_comparison_ranks_by_a_lower_bound(dml, survivors, tmp_path, capsys):
+def test_no_comparison_ranks_by_a_lower_bound(survivors, tmp_path, capsys):
     vary = "--vary=scheduler.queue=fifo,srtf"
-    printed = dml("compare", survivors, vary, "--seeds=1", "-o", tmp_path / "out").stdout
+    assert compare.main([str(survivors), vary, "--seeds=1", "-o", str(tmp_path / "out")]) == 0
+    printed = capsys.readouterr().out
     assert "≥ 115.0 s" in printed and "≥ 90.00 s" in printed and "%" not in printed
     comparison = ns3dml.Comparison(tmp_path / "out")
     assert comparison.summary()["difference"].isna().all()

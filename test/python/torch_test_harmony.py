@@ -8,13 +8,13 @@ import torch
 
 import ns3dml
 from ns3dml import PlacementEnv, Scenario
-from ns3dml.harmony import checkpoint, speeds, training
-from ns3dml.harmony.networks import Actor, to_batch
-from ns3dml.harmony.offline import OfflineClusters, find_room
-from ns3dml.harmony.policy_file import read_policy, write_policy
-from ns3dml.harmony.settings import POLICY_KEY, Settings
-from ns3dml.harmony.traces import record_traces
-from ns3dml.native import core
+from ns3dml.learning.harmony import checkpoint, speeds, training
+from ns3dml.learning.harmony.networks import Actor, to_batch
+from ns3dml.learning.harmony.offline import OfflineClusters, find_room
+from ns3dml.learning.harmony.policy_file import write_policy
+from ns3dml.learning.harmony.settings import POLICY_KEY, Settings
+from ns3dml.learning.harmony.traces import record_traces
+from ns3dml.native import bindings
 from ns3dml.placement.state import WORKERS, Clusters, Features
 
 ROOT = Path(__file__).parents[2]
@@ -28,6 +28,14 @@ UNEVEN = {
     "arrivals.mean_gap": "30ms",
 }
 torch.set_num_threads(1)
+
+
+def read_policy(path):
+    _, width, heads, *weights = map(float, path.read_text().split(",")[:-1])
+    actor = Actor(int(width), int(heads))
+    assert len(weights) == sum(parameter.numel() for parameter in actor.parameters())
+    torch.nn.utils.vector_to_parameters(torch.tensor(weights), actor.parameters())
+    return actor
 
 
 @pytest.mark.parametrize("settings", [{}, UNEVEN])
@@ -47,7 +55,7 @@ def test_cpp_gives_pytorchs_scores(settings, heads, tmp_path):
             workers = room[::-1][: job.workers] if len(room) >= job.workers else []
             for tasks in [([], []), (workers[:1], []), (workers, [4][: job.servers])]:
                 scores, _ = actor(to_batch(Clusters.read(view, job, *tasks).describe()))
-                pairs.append([scores[0].tolist(), core.score_hosts(view, job, *tasks)])
+                pairs.append([scores[0].tolist(), bindings.score_hosts(view, job, *tasks)])
             return workers
 
     SIX.with_settings(settings | {"scheduler": "twins"}).run()
@@ -173,5 +181,6 @@ def test_the_command_and_a_sweep_that_retrains(dml, tmp_path):
     }
     (tmp_path / "sweep.yaml").write_text(json.dumps(sweep))
     dml("reproduce", "sweep.yaml", "--quick", "-o", "out", cwd=tmp_path)
-    used = [path.read_text() for path in tmp_path.glob("out/sweep/runs/**/scenario.yaml")]
-    assert sorted("without-entropy/policy.txt" in text for text in used) == [False, True]
+    [used] = tmp_path.glob("out/sweep/runs/*/*/scenario-inputs/policy.txt")
+    trained = tmp_path / "out/sweep/policies/without-entropy/policy.txt"
+    assert "runs/Fresh-" in str(used) and used.read_text() == trained.read_text()

@@ -12,7 +12,7 @@ namespace ns3::dml
 namespace detail
 {
 
-/// What ns3dml.dorm is given. Its classes of the same names explain the members.
+/// What ns3dml.core.dorm is given. Its classes of the same names explain the members.
 struct DormJob
 {
     uint32_t workers;

@@ -44,7 +44,7 @@ Activations Rectify(Activations values);
 void AddScaled(Activations& sum, const Activations& term, float scale = 1);
 
 /// Updates each token from the tokens that it is linked to, by multi-head attention and then a
-/// hidden layer. Its twin is `Block` in python/ns3dml/harmony/networks.py.
+/// hidden layer. Its twin is `Block` in python/ns3dml/learning/harmony/networks.py.
 class AttentionBlock
 {
   public:

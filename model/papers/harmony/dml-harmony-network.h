@@ -9,7 +9,7 @@
 namespace ns3::dml::detail
 {
 
-/// A trained policy. Its twin is `Actor` in python/ns3dml/harmony/networks.py.
+/// A trained policy. Its twin is `Actor` in python/ns3dml/learning/harmony/networks.py.
 class HarmonyNetwork
 {
   public:

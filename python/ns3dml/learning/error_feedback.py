@@ -10,8 +10,8 @@ import torch
 from torch import Tensor
 from torch.utils.data import DataLoader, Subset
 
+from ..core.gradient_source import GradientSource
 from ..errors import Error
-from ..gradient_source import GradientSource
 from .task import Task
 
 VALUE_BYTES = 4

@@ -7,11 +7,11 @@ from typing import Any
 
 import pandas as pd
 import torch
-import yaml
 
+from ..core.files import StrPath
+from ..core.results import Results
+from ..core.scenario import Scenario
 from ..errors import Error
-from ..results import Results
-from ..scenario import Scenario, StrPath
 from .error_feedback import VALUE_BYTES, ErrorFeedback
 from .task import Task
 
@@ -32,7 +32,7 @@ def train(
 ) -> History:
     """`job` is a name under `jobs`, by default the first. The scenario's seed is the training's."""
     with scenario.start(output) as simulation:
-        resolved = yaml.load(simulation.resolved_yaml, yaml.BaseLoader)
+        resolved = simulation.resolved
         keys = next((it for it in resolved.get("jobs", []) if job in (None, it["name"])), None)
         if keys is None:
             raise Error(f"the scenario's `jobs` has no job{'' if job is None else f' {job!r}'}")

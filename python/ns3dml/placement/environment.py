@@ -7,9 +7,11 @@ import gymnasium
 import numpy as np
 from gymnasium import spaces
 
+from ..core.files import StrPath
+from ..core.process import Child
+from ..core.scenario import Scenario
 from ..errors import Error
-from ..scenario import Scenario, StrPath
-from .episodes import Ending, Episodes, Question, Survey
+from .episodes import Question, serve_episodes
 from .state import HOST_FEATURES, JOB_FEATURES, LARGEST_FEATURE, Array, Features, fit_rows
 
 Observation = dict[str, Array]
@@ -24,14 +26,13 @@ class PlacementEnv(gymnasium.Env[Observation, SupportsIndex]):
     def __init__(self, scenario: Scenario | StrPath, most_jobs: int | None = None) -> None:
         """`most_jobs` is how many running jobs an observation has rows for."""
         self._scenario = scenario if isinstance(scenario, Scenario) else Scenario.load(scenario)
-        self._episodes = Episodes()
-        survey = self._episodes.ask(("survey", self._scenario))
-        assert isinstance(survey, Survey)
+        self._simulator = Child(serve_episodes)
         #: The host that each action stands for.
-        self.hosts = survey.hosts
+        self.hosts: list[int]
+        self.hosts, gpus = self._ask(("survey", self._scenario))
         if most_jobs is not None and most_jobs < 0:
             raise Error(f"most_jobs cannot be {most_jobs}")
-        self._rows = 1 + (min(survey.gpus, _USUAL_MOST_JOBS) if most_jobs is None else most_jobs)
+        self._rows = 1 + (min(gpus, _USUAL_MOST_JOBS) if most_jobs is None else most_jobs)
         count = len(self.hosts)
         self.action_space = spaces.Discrete(count)
         observations: spaces.Space[Any] = spaces.Dict(
@@ -54,9 +55,9 @@ class PlacementEnv(gymnasium.Env[Observation, SupportsIndex]):
         super().reset(seed=seed)
         self._question = None
         seed = int(self.np_random.integers(1 << 32, 1 << 62)) if seed is None else seed
-        if not self._episodes.is_open:
-            self._episodes = Episodes()
-        news = self._episodes.ask(("run", self._scenario.with_settings({"seed": seed})))
+        if not self._simulator.is_open:
+            self._simulator = Child(serve_episodes)
+        news = self._ask(("run", self._scenario.with_settings({"seed": seed})))
         if not isinstance(news, Question):
             raise Error("the scenario leaves no task to the placement policy")
         self._question, self._charged = news, 0.0
@@ -69,18 +70,12 @@ class PlacementEnv(gymnasium.Env[Observation, SupportsIndex]):
             raise Error(f"an action is a number from 0 to {len(self.hosts) - 1}, not {action!r}")
         info: dict[str, Any] = {"was_masked": not question.has_room[action.__index__()]}
         self._question = None
-        news = self._episodes.ask(int(question.has_room.argmax() if info["was_masked"] else action))
-        assert isinstance(news, Question | Ending)
+        news = self._ask(int(question.has_room.argmax() if info["was_masked"] else action))
         reward, self._charged = self._charged - news.job_seconds, news.job_seconds
         if isinstance(news, Question):
             self._question = news
-            return (
-                self._observe(news.features, news.has_room),
-                reward,
-                False,
-                False,
-                info | _describe(news),
-            )
+            seen = self._observe(news.features, news.has_room)
+            return seen, reward, False, False, info | _describe(news)
         # No task waits for a host, so none has room for one.
         last = self._observe(news.features, np.zeros_like(question.has_room))
         is_whole = news.results.summary["outcome"] == "finished"
@@ -92,7 +87,12 @@ class PlacementEnv(gymnasium.Env[Observation, SupportsIndex]):
 
     def close(self) -> None:
         self._question = None
-        self._episodes.close()
+        self._simulator.close()
+
+    def _ask(self, request: tuple[str, Scenario] | int) -> Any:
+        if isinstance(reply := self._simulator.ask(request), str):
+            raise Error(reply)
+        return reply
 
     def _get_question(self) -> Question:
         if self._question is None:

@@ -1,16 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """The command line of `dml report`."""
 
-import argparse
 import gc
+
+from ..core.options import Parser
 
 
 def main(arguments: list[str]) -> int:
-    parser = argparse.ArgumentParser(
-        prog="dml report",
-        description="Writes one HTML page for a run or a comparison, and its figures as PDF and "
-        "PNG. See doc/report.md.",
-    )
+    purpose = "Writes one HTML page for a run or a comparison, and its figures as PDF and PNG."
+    parser = Parser("report", purpose)
     parser.add_argument("source", metavar="DIR", help="the results of `dml run` or `dml compare`")
     parser.add_argument("-o", "--output", metavar="OUT", help="a folder; by default DIR/report")
     options = parser.parse_args(arguments)

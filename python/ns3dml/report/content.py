@@ -1,11 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""What a page is made of. All text is plain; the template escapes it."""
+"""What a page or a printed summary is made of. All text is plain; whatever shows it escapes it."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
 
-from matplotlib.figure import Figure
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MOST_TABLE_ROWS = 1000
 
 
 @dataclass
@@ -15,13 +19,29 @@ class Chart:
     caption: str
 
 
+class Column(NamedTuple):
+    name: str
+    cells: list[str]
+    is_number: bool = False
+
+
 @dataclass
 class Table:
     caption: str
-    header: list[str]
-    rows: list[list[str]]
-    # So many leading columns hold words, and the rest numbers.
-    text_columns: int = 1
+    columns: list[Column]
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def rows(self) -> list[tuple[str, ...]]:
+        return list(zip(*(column.cells for column in self.columns), strict=True))
+
+    def align(self) -> str:
+        """The columns, for a terminal."""
+        padded = []
+        for name, cells, is_number in self.columns:
+            pad, width = str.rjust if is_number else str.ljust, max(map(len, [name, *cells]))
+            padded.append([pad(cell, width) for cell in [name, *cells]])
+        return "\n".join("  ".join(row).rstrip() for row in zip(*padded, strict=True))
 
 
 @dataclass

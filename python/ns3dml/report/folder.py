@@ -1,16 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Puts a report's files in a folder that may also hold the user's."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 import shutil
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from ..core.files import set_aside, staged, write_whole
 from ..errors import Error
-from ..sweep.files import set_aside, staged, write_whole
 
 # Lists what earlier reports wrote. A file that has been edited since is the user's.
 MANIFEST = ".dml-report"

@@ -1,8 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """The user's names, made fit to be drawn in a figure."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache
@@ -41,10 +39,14 @@ def shorten(text: str, width: int) -> str:
     return f"{text[: width - 1 - tail]}…{text[-tail:]}"
 
 
+def figure_label(text: str, width: int = 60) -> str:
+    return shorten("".join(map(_spell, shorten(text, width))), width)
+
+
 def figure_labels(names: Iterable[str], width: int = 26) -> list[str]:
     """Labels without missing glyphs. Names that would look alike get their position added."""
     names = list(names)
-    labels = [shorten("".join(map(_spell, shorten(name, width))), width) for name in names]
+    labels = [figure_label(name, width) for name in names]
     meanings = Counter(label for label, _ in set(zip(labels, names, strict=True)))
     positions = {name: index + 1 for index, name in enumerate(dict.fromkeys(names))}
     return [

@@ -1,35 +1,31 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Writes the report of a run or a comparison."""
 
-from __future__ import annotations
-
 import base64
-import io
 import os
 from importlib import resources
 from pathlib import Path
 
 import jinja2
-from PIL import Image
 
+from ..core.comparison import DESCRIPTION_FILE, Comparison
+from ..core.files import StrPath
+from ..core.results import Results
+from ..core.tables import protect
 from ..errors import Error
-from ..results import Results
-from ..sweep.comparison import DESCRIPTION_FILE, Comparison
-from ..tables import protect
 from . import style
 from .comparison_page import build_comparison_page
 from .content import Page
 from .folder import write_files
 from .labels import shorten
-from .run_page import build_run_page
+from .run.page import build_run_page
 
 PAGE_NAME = "index.html"
-_MOST_EMBEDDED_BYTES = 1_000_000
 
 
 def write_report(
-    source: str | os.PathLike[str] | Results | Comparison,
-    output: str | os.PathLike[str] | None = None,
+    source: StrPath | Results | Comparison,
+    output: StrPath | None = None,
 ) -> Path:
     """Writes the page and its figures to the folder `output`, by default `report` in the source's.
 
@@ -77,20 +73,11 @@ def _looks_like_formula(cell: str) -> bool:
     return protect(bare) != bare
 
 
-def _embed(png: bytes) -> str:
-    """As base64. A dense picture is halved, to the size at which the page shows it."""
-    if len(png) > _MOST_EMBEDDED_BYTES:
-        halved = io.BytesIO()
-        Image.open(io.BytesIO(png)).convert("RGB").reduce(2).save(halved, "png")
-        png = halved.getvalue()
-    return base64.b64encode(png).decode()
-
-
 def _render_html(page: Page, files: dict[str, bytes]) -> str:
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters["embed"] = _embed
+    environment.filters["embed"] = lambda png: base64.b64encode(png).decode()
     environment.filters["shorten"] = shorten
     environment.tests["formula"] = _looks_like_formula
     template = resources.files(__package__).joinpath("page.html.jinja").read_text("utf-8")

@@ -1,8 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Reduces many values to as many as a figure can show."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

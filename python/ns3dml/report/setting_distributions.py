@@ -1,19 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Completion times by setting, with the seeds pooled."""
 
-from __future__ import annotations
-
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from ..durations import flow_times, job_times
-from ..sweep.comparison import Comparison
+from ..core.comparison import Comparison
+from ..core.durations import flow_times, job_times
+from ..core.results import Results
 from . import style
 from .content import Chart, Section, sentences
 from .distribution import Curve, draw_distributions, label_finished
-from .metric_charts import new_setting_rows
-from .run import Run
 from .series import Floats
 from .settings import choose_rows, label_keys, label_values
 from .units import count_of, time_unit
@@ -32,12 +29,14 @@ def distribution_section(comparison: Comparison, counted: pd.DataFrame) -> Secti
     return section
 
 
-def _list_times(run: Run, noun: str) -> Floats:
+def _list_times(results: Results, noun: str) -> Floats:
     """Two rows: the completion times, and the same with the time so far of what is unfinished."""
+    end = results.summary["simulated_s"]
     if noun == "job":
-        return np.array([run.jobs["jct_s"], job_times(run.jobs, run.end).reindex(run.jobs.index)])
-    so_far = flow_times(run.flows, run.end)
-    return np.array([run.flows["fct_s"][so_far.index], so_far])
+        jobs = results.jobs
+        return np.array([jobs["jct_s"], job_times(jobs, end).reindex(jobs.index)])
+    so_far = flow_times(results.flows, end)
+    return np.array([results.flows["fct_s"][so_far.index], so_far])
 
 
 def _draw_pooled(comparison: Comparison, counted: pd.DataFrame, noun: str) -> Chart:
@@ -49,23 +48,23 @@ def _draw_pooled(comparison: Comparison, counted: pd.DataFrame, noun: str) -> Ch
     has_curves = len(settings) <= _MOST_CURVES
     unfinished = 0
     for row, setting in enumerate(settings["setting"]):
-        runs = (Run(comparison.results(i)) for i in counted.index[counted["setting"] == setting])
-        parts = [_list_times(run, noun) for run in runs]
+        runs = counted.index[counted["setting"] == setting]
+        parts = [_list_times(comparison.results(run), noun) for run in runs]
         times, so_far = np.concatenate([np.empty((2, 0)), *parts], axis=1)
         finished = int(np.count_nonzero(~np.isnan(times)))
         unfinished += len(times) - finished
         if finished and has_curves:
             curves[row] = Curve.of_finished(labels[row], times)
         elif finished:
-            label = label_finished(labels[row], finished, len(times))
-            curves[row] = Curve.of(label, so_far[~np.isnan(so_far)])
+            labels[row] = label_finished(labels[row], finished, len(times))
+            curves[row] = Curve.of(labels[row], so_far[~np.isnan(so_far)])
 
     quantity = f"{noun.capitalize()} completion time"
+    title = label_keys(comparison.keys)
     if has_curves:
-        title = label_keys(comparison.keys)
         figure = draw_distributions(list(curves.values()), quantity, f"{noun}s", title=title)
     else:
-        figure = _draw_boxes(settings, comparison.keys, curves, quantity)
+        figure = _draw_boxes(labels, title, curves, quantity)
     effect = "curves end below 1" if has_curves else "boxes are lower bounds, with the times so far"
     empty = len(settings) - len(curves)
     caption = sentences(
@@ -79,10 +78,9 @@ def _draw_pooled(comparison: Comparison, counted: pd.DataFrame, noun: str) -> Ch
     return Chart(f"{noun}-completion", figure, caption)
 
 
-def _draw_boxes(
-    settings: pd.DataFrame, keys: list[str], curves: dict[int, Curve], quantity: str
-) -> Figure:
-    figure, axes = new_setting_rows(settings, keys)
+def _draw_boxes(labels: list[str], title: str, curves: dict[int, Curve], quantity: str) -> Figure:
+    width = style.COLUMN if max(map(len, labels)) <= 22 else style.WIDE
+    figure, axes = style.new_axes(width, 0.7 + 0.2 * len(labels))
     levels = list(_BOX.values())
     times = np.array([c.values[np.searchsorted(c.shares, levels)] for c in curves.values()])
     times = times.reshape(-1, len(levels))
@@ -92,8 +90,9 @@ def _draw_boxes(
         axes.plot([first, last], [row, row], color="black", linewidth=0.6)
         axes.barh(row, upper - lower, 0.6, lower, color=style.BLUE, zorder=2)
         axes.plot(median, row, "k|", markersize=9)
-    labels = [tick.get_text() for tick in axes.get_yticklabels()]
-    style.name_rows(axes, [curves[r].label if r in curves else t for r, t in enumerate(labels)])
+    style.name_rows(axes, labels)
+    axes.set_ylabel(title.replace(", ", ",\n"), fontsize=7)
+    axes.grid(axis="x")
     if style.wants_log(low, high):
         axes.set_xscale("log")
         axes.set_xlim(low / unit.size / 1.5, high / unit.size * 1.5)

@@ -27,19 +27,28 @@ _UNIT_FAMILIES = [
 
 
 @dataclass
-class NumericKey:
+class KeyAxis:
+    """A key or an axis of a sweep, with the position of each of its values."""
+
     key: str
     unit: str
     positions: dict[str, float]
+    is_numeric: bool = True
 
 
-def find_numeric_key(values: Mapping[str, Sequence[str]]) -> NumericKey | None:
+def make_axis(key: str, values: Sequence[str]) -> KeyAxis:
+    """What is no quantity is evenly spaced."""
+    evenly = {value: float(index) for index, value in enumerate(values)}
+    return find_numeric_key({key: values}) or KeyAxis(key, "", evenly, is_numeric=False)
+
+
+def find_numeric_key(values: Mapping[str, Sequence[str]]) -> KeyAxis | None:
     """Of the keys with three or more different quantities, the one with the most."""
     found = [_read_quantities(key, texts) for key, texts in values.items() if len(texts) >= 3]
     return max(filter(None, found), key=lambda axis: len(axis.positions), default=None)
 
 
-def _read_quantities(key: str, texts: Sequence[str]) -> NumericKey | None:
+def _read_quantities(key: str, texts: Sequence[str]) -> KeyAxis | None:
     parts = [(float(m[1]), m[2]) for text in texts if (m := _QUANTITY.fullmatch(text))]
     if len(parts) < len(texts):
         return None
@@ -52,7 +61,7 @@ def _read_quantities(key: str, texts: Sequence[str]) -> NumericKey | None:
     numbers = [float(f"{number * sizes[unit] / sizes[common]:.12g}") for number, unit in parts]
     if len(set(numbers)) < len(numbers):
         return None
-    return NumericKey(key, common, dict(zip(texts, numbers, strict=True)))
+    return KeyAxis(key, common, dict(zip(texts, numbers, strict=True)))
 
 
 def label_values(table: pd.DataFrame, keys: Sequence[str]) -> list[str]:

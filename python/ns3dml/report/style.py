@@ -1,8 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """How figures look, and how they are saved."""
 
-from __future__ import annotations
-
 import io
 import math
 from collections.abc import Sequence
@@ -21,7 +19,7 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.patches import StepPatch
 from matplotlib.transforms import Bbox
 
-from .labels import font_families
+from .labels import figure_label, font_families
 from .series import Floats
 from .units import Unit, time_unit
 
@@ -75,6 +73,33 @@ def new_figure(width: float = COLUMN, height: float = 2.3) -> Figure:
 def new_axes(width: float = COLUMN, height: float = 2.3) -> tuple[Figure, Axes]:
     figure = new_figure(width, height)
     return figure, figure.add_subplot()
+
+
+def new_panels(
+    titles: Sequence[str], most_columns: int, height: float
+) -> tuple[Figure, list[Axes]]:
+    """They share their y axis. `height` is that of a row of them."""
+    columns = min(len(titles), most_columns)
+    rows = math.ceil(len(titles) / columns)
+    figure = new_figure(COLUMN if columns == 1 else WIDE, height * rows)
+    for place, title in enumerate(titles, 1):
+        axes = figure.add_subplot(rows, columns, place, sharey=next(iter(figure.axes), None))
+        axes.set_title(figure_label(title), fontsize=8)
+    return figure, list(figure.axes)
+
+
+def get_look(index: int) -> dict[str, Any]:
+    """Of one among several lines."""
+    return {
+        "color": COLOURS[index % len(COLOURS)],
+        "marker": MARKERS[index % len(MARKERS)],
+        "linestyle": DASHES[index % len(DASHES)],
+    }
+
+
+def add_notice(figure: Figure, notice: str) -> None:
+    if notice:
+        figure.supxlabel(notice, fontsize=6, color=RED)
 
 
 def new_time_panels(count: int, begin: float, end: float) -> tuple[Figure, list[Axes], Unit]:
@@ -137,7 +162,7 @@ def wants_log(low: float, high: float) -> bool:
     return low > 0 and high > 30 * low
 
 
-def render(figure: Figure) -> dict[str, bytes]:
+def render(figure: Figure, suffixes: Sequence[str] = ("png", "pdf")) -> dict[str, bytes]:
     """The figure's files by suffix. They hold no date, so equal results give equal files."""
     ConstrainedLayoutEngine().execute(figure)
     figure.set_layout_engine(None)
@@ -145,7 +170,8 @@ def render(figure: Figure) -> dict[str, bytes]:
     needed = Bbox.union([figure.bbox_inches, figure.get_tightbbox()])
     box = needed if (needed.size > figure.get_size_inches() + 0.01).any() else None
     files = {}
-    for suffix, metadata in [("png", {}), ("pdf", {"CreationDate": None})]:
+    for suffix in suffixes:
+        metadata = {"CreationDate": None} if suffix == "pdf" else {}
         content = io.BytesIO()
         figure.savefig(content, format=suffix, metadata=metadata, bbox_inches=box)
         files[suffix] = content.getvalue()

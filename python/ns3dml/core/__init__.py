@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Running one scenario, extending it in Python, and reading what runs have written."""

@@ -1,2 +1,0 @@
-# SPDX-License-Identifier: GPL-2.0-only
-"""One scenario over a grid of settings and seeds."""
