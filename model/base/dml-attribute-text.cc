@@ -39,16 +39,7 @@ ParseCountOrBytes(const std::string& text)
 Ptr<AttributeValue>
 ParseEnum(const AttributeChecker& checker, const std::string& text)
 {
-    std::vector<std::string> choices;
-    std::istringstream list(checker.GetUnderlyingTypeInformation());
-    for (std::string choice; std::getline(list, choice, '|');)
-    {
-        choices.push_back(choice);
-    }
-    if (std::count(choices.begin(), choices.end(), text) == 0)
-    {
-        throw Error(DescribeUnknown("value", text, choices));
-    }
+    RequireKnown("", "value", text, SplitWords(checker.GetUnderlyingTypeInformation(), "|"));
     return checker.CreateValidValue(StringValue(text));
 }
 

@@ -6,7 +6,8 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/locale/utf.hpp>
+#include <boost/locale/encoding_utf.hpp>
+#include <boost/tokenizer.hpp>
 #include <charconv>
 #include <iomanip>
 #include <numeric>
@@ -111,6 +112,22 @@ Join(const std::vector<std::string>& parts, std::string_view separator)
     return joined;
 }
 
+std::vector<std::string>
+SplitWords(std::string_view text, const char* separators)
+{
+    using Separator = boost::char_separator<char>;
+    const boost::tokenizer<Separator, std::string_view::const_iterator> words(
+        text,
+        Separator(separators));
+    return {words.begin(), words.end()};
+}
+
+bool
+IsUtf8(std::string_view text)
+{
+    return boost::locale::conv::utf_to_utf<char>(text.data(), text.data() + text.size()) == text;
+}
+
 bool
 IsPrintable(std::string_view text)
 {
@@ -140,7 +157,8 @@ Quote(std::string_view text)
             [](char c) { return c < ' ' || c > '~'; },
             '?');
     }
-    return "'" + shown + (text.size() > LONGEST_QUOTED ? "...'" : "'");
+    return "'" + shown + (text.size() > LONGEST_QUOTED ? "...'" : "'") +
+           (IsUtf8(text) ? "" : " (not UTF-8)");
 }
 
 std::string
@@ -158,6 +176,18 @@ DescribeUnknown(std::string_view kind, std::string_view name, const std::vector<
         message += " (known: " + Join(known, ", ") + ")";
     }
     return message;
+}
+
+void
+RequireKnown(const std::string& key,
+             std::string_view kind,
+             const std::string& name,
+             const std::vector<std::string>& known)
+{
+    if (std::count(known.begin(), known.end(), name) == 0)
+    {
+        throw Error(key, DescribeUnknown(kind, name, known));
+    }
 }
 
 std::string

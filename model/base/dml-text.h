@@ -13,7 +13,10 @@ namespace ns3::dml::detail
 std::string_view Trim(std::string_view text);
 std::string ToLower(std::string_view text);
 std::string Join(const std::vector<std::string>& parts, std::string_view separator);
+/// The runs of text between @p separators.
+std::vector<std::string> SplitWords(std::string_view text, const char* separators = " ");
 
+bool IsUtf8(std::string_view text);
 /// Whether the text is UTF-8 without control characters, and so safe in a terminal or a file.
 bool IsPrintable(std::string_view text);
 
@@ -24,6 +27,12 @@ std::string Quote(std::string_view text);
 std::string DescribeUnknown(std::string_view kind,
                             std::string_view name,
                             const std::vector<std::string>& known);
+
+/// Throws Error, for the setting @p key, unless @p name is one of the @p known of its @p kind.
+void RequireKnown(const std::string& key,
+                  std::string_view kind,
+                  const std::string& name,
+                  const std::vector<std::string>& known);
 
 /// As printf's %.Nf, in any locale.
 std::string FormatFixed(double value, int decimals);

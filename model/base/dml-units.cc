@@ -7,6 +7,7 @@
 
 #include "ns3/simulator.h"
 
+#include <charconv>
 #include <cmath>
 #include <iomanip>
 #include <numeric>
@@ -139,6 +140,14 @@ ReplaceSuffix(std::string& text, std::string_view suffix, std::string_view repla
     return true;
 }
 
+long double
+InSeconds(Quantity quantity, std::string_view text)
+{
+    ReplaceSuffix(quantity.unit, "\xc2\xb5s", "us"); // The micro sign.
+    ReplaceSuffix(quantity.unit, "\xce\xbcs", "us"); // Greek mu.
+    return InBaseUnit(quantity, TimeUnits(), text);
+}
+
 /// Writes amount x scale in the largest unit that gives a whole number.
 std::string
 InLargestUnit(uint64_t amount,
@@ -198,10 +207,8 @@ ParseRate(std::string_view text)
 Time
 ParseTime(std::string_view text)
 {
-    Quantity quantity = SplitQuantity(text, "a time, such as 50ms");
-    ReplaceSuffix(quantity.unit, "\xc2\xb5s", "us"); // The micro sign.
-    ReplaceSuffix(quantity.unit, "\xce\xbcs", "us"); // Greek mu.
-    Time time = detail::RoundToTime(InBaseUnit(quantity, TimeUnits(), text));
+    const Quantity quantity = SplitQuantity(text, "a time, such as 50ms");
+    Time time = detail::RoundToTime(InSeconds(quantity, text));
     if (time.IsZero() && quantity.number > 0)
     {
         throw Error(Concat(Quote(text),
@@ -243,6 +250,12 @@ double
 TicksPerSecond()
 {
     return static_cast<double>(Time::FromInteger(1, Time::S).GetTimeStep());
+}
+
+long double
+GetSecondsIn(const std::string& unit)
+{
+    return InSeconds({1, unit}, unit);
 }
 
 Time
@@ -302,6 +315,13 @@ ParseReal(std::string_view text)
 uint64_t
 ParseCount(std::string_view text)
 {
+    // Files hold millions of counts in plain digits, over which a stream is slow.
+    uint32_t plain = 0;
+    if (const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), plain);
+        status == std::errc() && end == text.data() + text.size())
+    {
+        return plain;
+    }
     const Quantity quantity = SplitQuantity(text, "a whole number");
     if (!quantity.unit.empty() || quantity.number != std::floor(quantity.number))
     {

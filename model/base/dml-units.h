@@ -66,6 +66,8 @@ constexpr Ticks NEVER = std::numeric_limits<Ticks>::max();
 constexpr Ticks LONGEST_TIME = Ticks{1} << 61;
 
 double TicksPerSecond();
+/// Of a unit such as "ms". Throws Error for an unknown one.
+long double GetSecondsIn(const std::string& unit);
 
 /// Rounds to the nearest tick. Throws Error beyond LONGEST_TIME.
 Time RoundToTime(long double seconds);
