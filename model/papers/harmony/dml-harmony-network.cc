@@ -8,11 +8,231 @@
 
 #include <algorithm>
 #include <cmath>
+#include <eigen3/Eigen/Core>
 #include <fstream>
+#include <numeric>
 #include <utility>
+
+// Eigen's products and sums add in an order that depends on the processor, and the rounding would
+// decide between hosts that score alike. So every sum here runs in the order of its terms.
 
 namespace ns3::dml::detail
 {
+
+/// One column for each job or host.
+using Tokens = Eigen::MatrixXf;
+
+/// Hands out a policy file's weights in their order.
+struct WeightSupply
+{
+    const std::vector<float>& numbers;
+    size_t next;
+
+    /// Row by row.
+    Eigen::MatrixXf Take(Eigen::Index rows, Eigen::Index columns)
+    {
+        const size_t first = std::exchange(next, next + rows * columns);
+        if (next > numbers.size())
+        {
+            throw Error("it ends before its last weight");
+        }
+        return Eigen::MatrixXf::Map(&numbers[first], columns, rows).transpose();
+    }
+};
+
+/// As PyTorch's Linear.
+class DenseLayer
+{
+  public:
+    DenseLayer(Eigen::Index inputs, Eigen::Index outputs, WeightSupply& supply)
+        : m_weights(supply.Take(outputs, inputs)),
+          m_bias(supply.Take(outputs, 1))
+    {
+    }
+
+    Tokens operator()(const Tokens& inputs) const
+    {
+        Tokens outputs = m_bias.replicate(1, inputs.cols());
+        for (Eigen::Index input = 0; input < inputs.rows(); ++input)
+        {
+            outputs.noalias() += m_weights.col(input) * inputs.row(input);
+        }
+        return outputs;
+    }
+
+  private:
+    Eigen::MatrixXf m_weights;
+    Eigen::VectorXf m_bias;
+};
+
+/// Updates each token from the tokens that it is linked to, by multi-head attention and then a
+/// hidden layer. Its twin is `Block` in python/ns3dml/harmony/networks.py.
+class AttentionBlock
+{
+  public:
+    struct Links
+    {
+        /// Each other that a token is linked to, and the column of `tasks` for that link.
+        using OfToken = std::vector<std::pair<Eigen::Index, Eigen::Index>>;
+
+        std::vector<OfToken> byToken;
+        /// The workers and the servers that a job has on a host.
+        const Tokens& tasks;
+    };
+
+    /// @param heads Zero takes the mean of the linked tokens instead.
+    AttentionBlock(Eigen::Index width, Eigen::Index heads, WeightSupply& supply)
+        : m_heads(heads),
+          m_query(width, width, supply),
+          m_key(width, width, supply),
+          m_value(width, width, supply),
+          m_linkBias(2, std::max<Eigen::Index>(heads, 1), supply),
+          m_hidden(2 * width, width, supply),
+          m_output(width, width, supply)
+    {
+    }
+
+    Tokens operator()(const Tokens& tokens, const Tokens& others, const Links& links) const
+    {
+        Tokens joined(2 * tokens.rows(), tokens.cols());
+        joined << tokens, Attend(m_query(tokens), m_key(others), m_value(others), links);
+        return tokens + m_output(m_hidden(joined).cwiseMax(0));
+    }
+
+  private:
+    Tokens Attend(const Tokens& queries,
+                  const Tokens& keys,
+                  const Tokens& values,
+                  const Links& links) const
+    {
+        Tokens scores = m_linkBias(links.tasks);
+        Tokens mix = Tokens::Zero(queries.rows(), queries.cols());
+        const Eigen::Index size = queries.rows() / scores.rows();
+        for (Eigen::Index token = 0; token < queries.cols(); ++token)
+        {
+            for (Eigen::Index head = 0, first = 0; head < scores.rows(); ++head, first += size)
+            {
+                // The softmax has one more entry, of score and value zero, so a token may attend to
+                // nothing.
+                float highest = 0;
+                for (const auto& [other, link] : links.byToken[token])
+                {
+                    const float* key = &keys(first, other);
+                    const float product =
+                        std::inner_product(key, key + size, &queries(first, token), 0.0F);
+                    float& score = scores(head, link);
+                    score =
+                        m_heads == 0 ? 0 : score + product / std::sqrt(static_cast<float>(size));
+                    highest = std::max(highest, score);
+                }
+                float total = std::exp(-highest);
+                for (const auto& [other, link] : links.byToken[token])
+                {
+                    total += scores(head, link) = std::exp(scores(head, link) - highest);
+                }
+                for (const auto& [other, link] : links.byToken[token])
+                {
+                    mix.col(token).segment(first, size) +=
+                        scores(head, link) / total * values.col(other).segment(first, size);
+                }
+            }
+        }
+        return mix;
+    }
+
+    Eigen::Index m_heads;
+    DenseLayer m_query;
+    DenseLayer m_key;
+    DenseLayer m_value;
+    DenseLayer m_linkBias;
+    DenseLayer m_hidden;
+    DenseLayer m_output;
+};
+
+/// Its twin is `Actor` in python/ns3dml/harmony/networks.py.
+class HarmonyActor
+{
+  public:
+    HarmonyActor(Eigen::Index width, Eigen::Index heads, WeightSupply& supply)
+        : m_job(HarmonyState::JOB_FEATURES, width, supply),
+          m_host(HarmonyState::HOST_FEATURES, width, supply),
+          m_asWorker(width, width, supply),
+          m_asServer(width, width, supply),
+          m_jobsReadHosts(width, heads, supply),
+          m_hostsReadJobs(width, heads, supply),
+          m_newJobReadsCluster(width, heads, supply),
+          m_candidate(width + 2, width, supply),
+          m_context(width, width, supply),
+          m_hidden(width, width, supply),
+          m_score(width, 1, supply)
+    {
+    }
+
+    Tokens Score(const HarmonyState& state) const
+    {
+        Tokens jobs = m_job(ToTokens(state.jobs)).cwiseMax(0);
+        Tokens hosts = m_host(ToTokens(state.hosts));
+        const Tokens asWorker = m_asWorker(jobs);
+        const Tokens asServer = m_asServer(jobs);
+        Tokens tasks(2, state.shares.size());
+        Tokens newJobsTasks = Tokens::Zero(2, hosts.cols());
+        using Lists = std::vector<AttentionBlock::Links::OfToken>;
+        AttentionBlock::Links toHosts{Lists(state.jobs.size()), tasks};
+        AttentionBlock::Links toJobs{Lists(state.hosts.size()), tasks};
+        AttentionBlock::Links toAllHosts{Lists(1), newJobsTasks};
+        Eigen::Index link = 0;
+        for (const auto& [job, host, workers, servers] : state.shares)
+        {
+            hosts.col(host) += workers * asWorker.col(job);
+            hosts.col(host) += servers * asServer.col(job);
+            tasks.col(link) << workers, servers;
+            if (job == 0)
+            {
+                newJobsTasks.col(host) = tasks.col(link);
+            }
+            toHosts.byToken[job].emplace_back(host, link);
+            toJobs.byToken[host].emplace_back(job, link++);
+        }
+        for (Eigen::Index host = 0; host < hosts.cols(); ++host)
+        {
+            toAllHosts.byToken[0].emplace_back(host, host);
+        }
+        hosts = hosts.cwiseMax(0);
+
+        jobs = m_jobsReadHosts(jobs, hosts, toHosts);
+        hosts = m_hostsReadJobs(hosts, jobs, toJobs);
+        const Tokens context = m_context(m_newJobReadsCluster(jobs.col(0), hosts, toAllHosts));
+        Tokens candidates(hosts.rows() + 2, hosts.cols());
+        candidates << hosts, newJobsTasks;
+        candidates = m_candidate(candidates).colwise() + context.col(0);
+        return m_score(m_hidden(candidates.cwiseMax(0)).cwiseMax(0));
+    }
+
+  private:
+    static Tokens ToTokens(const std::vector<std::vector<float>>& features)
+    {
+        Tokens tokens(features.front().size(), features.size());
+        for (Eigen::Index token = 0; token < tokens.cols(); ++token)
+        {
+            tokens.col(token) = Eigen::VectorXf::Map(features[token].data(), tokens.rows());
+        }
+        return tokens;
+    }
+
+    // In the file's order.
+    DenseLayer m_job;
+    DenseLayer m_host;
+    DenseLayer m_asWorker;
+    DenseLayer m_asServer;
+    AttentionBlock m_jobsReadHosts;
+    AttentionBlock m_hostsReadJobs;
+    AttentionBlock m_newJobReadsCluster;
+    DenseLayer m_candidate;
+    DenseLayer m_context;
+    DenseLayer m_hidden;
+    DenseLayer m_score;
+};
+
 namespace
 {
 
@@ -60,25 +280,8 @@ ReadPolicyNumbers(std::istream& file)
     return numbers;
 }
 
-} // namespace
-
-HarmonyNetwork::HarmonyNetwork(size_t width, size_t heads, WeightSupply& supply)
-    : m_job(HarmonyState::JOB_FEATURES, width, supply),
-      m_host(HarmonyState::HOST_FEATURES, width, supply),
-      m_asWorker(width, width, supply),
-      m_asServer(width, width, supply),
-      m_jobsReadHosts(width, heads, supply),
-      m_hostsReadJobs(width, heads, supply),
-      m_newJobReadsCluster(width, heads, supply),
-      m_candidate(width + 2, width, supply),
-      m_context(width, width, supply),
-      m_hidden(width, width, supply),
-      m_score(width, 1, supply)
-{
-}
-
-HarmonyNetwork
-HarmonyNetwork::Build(const std::vector<float>& numbers)
+std::shared_ptr<const HarmonyActor>
+BuildHarmonyActor(const std::vector<float>& numbers)
 {
     if (numbers.size() < 3)
     {
@@ -102,21 +305,27 @@ HarmonyNetwork::Build(const std::vector<float>& numbers)
     {
         throw Error("a weight is beyond 10,000");
     }
-    WeightSupply supply(numbers, 3);
-    HarmonyNetwork network(static_cast<size_t>(width), static_cast<size_t>(heads), supply);
-    if (!supply.IsEmpty())
+    WeightSupply supply{numbers, 3};
+    auto actor =
+        std::make_shared<const HarmonyActor>(std::lround(width), std::lround(heads), supply);
+    if (supply.next != numbers.size())
     {
         throw Error("it goes on after its last weight");
     }
-    return network;
+    return actor;
 }
+
+} // namespace
 
 HarmonyNetwork
 HarmonyNetwork::Load(const std::string& path)
 {
+    HarmonyNetwork network;
     if (path == SHIPPED)
     {
-        return Build({std::begin(SHIPPED_HARMONY_POLICY), std::end(SHIPPED_HARMONY_POLICY)});
+        network.m_actor = BuildHarmonyActor(
+            {std::begin(SHIPPED_HARMONY_POLICY), std::end(SHIPPED_HARMONY_POLICY)});
+        return network;
     }
     std::ifstream file(path, std::ios::binary);
     if (!file)
@@ -125,7 +334,8 @@ HarmonyNetwork::Load(const std::string& path)
     }
     try
     {
-        return Build(ReadPolicyNumbers(file));
+        network.m_actor = BuildHarmonyActor(ReadPolicyNumbers(file));
+        return network;
     }
     catch (const Error& error)
     {
@@ -136,49 +346,8 @@ HarmonyNetwork::Load(const std::string& path)
 std::vector<float>
 HarmonyNetwork::Score(const HarmonyState& state) const
 {
-    std::vector<Activations> jobs;
-    jobs.reserve(state.jobs.size());
-    for (const Activations& features : state.jobs)
-    {
-        jobs.push_back(Rectify(m_job(features)));
-    }
-    std::vector<Activations> hosts;
-    std::vector<AttentionBlock::Link> toAllHosts;
-    for (const Activations& features : state.hosts)
-    {
-        toAllHosts.push_back({0, hosts.size(), {0, 0}});
-        hosts.push_back(m_host(features));
-    }
-    std::vector<AttentionBlock::Link> toHosts;
-    std::vector<AttentionBlock::Link> toJobs;
-    for (const auto& [job, host, workers, servers] : state.shares)
-    {
-        AddScaled(hosts[host], m_asWorker(jobs[job]), workers);
-        AddScaled(hosts[host], m_asServer(jobs[job]), servers);
-        toHosts.push_back({job, host, {workers, servers}});
-        toJobs.push_back({host, job, {workers, servers}});
-        if (job == 0)
-        {
-            toAllHosts[host].tasks = {workers, servers};
-        }
-    }
-    std::transform(hosts.begin(), hosts.end(), hosts.begin(), Rectify);
-
-    jobs = m_jobsReadHosts(std::move(jobs), hosts, toHosts);
-    hosts = m_hostsReadJobs(std::move(hosts), jobs, toJobs);
-    const Activations context = m_context(m_newJobReadsCluster({jobs[0]}, hosts, toAllHosts)[0]);
-
-    std::vector<float> scores;
-    scores.reserve(hosts.size());
-    for (const AttentionBlock::Link& link : toAllHosts)
-    {
-        Activations& host = hosts[link.other];
-        host.insert(host.end(), link.tasks.begin(), link.tasks.end());
-        Activations candidate = m_candidate(host);
-        AddScaled(candidate, context);
-        scores.push_back(m_score(Rectify(m_hidden(Rectify(std::move(candidate)))))[0]);
-    }
-    return scores;
+    const Tokens scores = m_actor->Score(state);
+    return {scores.data(), scores.data() + scores.size()};
 }
 
 } // namespace ns3::dml::detail

@@ -3,13 +3,16 @@
 #ifndef DML_HARMONY_NETWORK_H
 #define DML_HARMONY_NETWORK_H
 
-#include "dml-harmony-layers.h"
 #include "dml-harmony-state.h"
+
+#include <memory>
 
 namespace ns3::dml::detail
 {
 
-/// A trained policy. Its twin is `Actor` in python/ns3dml/harmony/networks.py.
+class HarmonyActor;
+
+/// A trained policy.
 class HarmonyNetwork
 {
   public:
@@ -23,22 +26,8 @@ class HarmonyNetwork
     std::vector<float> Score(const HarmonyState& state) const;
 
   private:
-    HarmonyNetwork(size_t width, size_t heads, WeightSupply& supply);
-
-    static HarmonyNetwork Build(const std::vector<float>& numbers);
-
-    // In the file's order.
-    DenseLayer m_job;
-    DenseLayer m_host;
-    DenseLayer m_asWorker;
-    DenseLayer m_asServer;
-    AttentionBlock m_jobsReadHosts;
-    AttentionBlock m_hostsReadJobs;
-    AttentionBlock m_newJobReadsCluster;
-    DenseLayer m_candidate;
-    DenseLayer m_context;
-    DenseLayer m_hidden;
-    DenseLayer m_score;
+    /// Behind a pointer, so that only one source needs Eigen.
+    std::shared_ptr<const HarmonyActor> m_actor;
 };
 
 } // namespace ns3::dml::detail
