@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "dml-load-balance-placement.h"
-
 #include "dml-task-dealing.h"
 
+#include "ns3/dml-policies.h"
 #include "ns3/dml-resource-ledger.h"
 #include "ns3/dml-resource-shares.h"
 
@@ -48,34 +47,35 @@ DealByLoad(const JobState& job,
     }));
 }
 
-} // namespace
+/// `load-balance`: each task on the host whose resources are least used.
+class LoadBalancePlacement : public PlacementPolicy
+{
+  public:
+    static TypeId GetTypeId()
+    {
+        static const TypeId tid = TypeId("ns3::dml::LoadBalancePlacement")
+                                      .SetParent<PlacementPolicy>()
+                                      .SetGroupName("Dml")
+                                      .AddConstructor<LoadBalancePlacement>();
+        return tid;
+    }
+
+    std::vector<NodeId> PlaceWorkers(const JobState& job, const ClusterView& view) override
+    {
+        const detail::HostRoom room = detail::ListWorkerRoom(job.spec, view);
+        return DealByLoad(job, job.spec.workers, detail::GetWorkerNeed(job.spec), room, view);
+    }
+
+    std::vector<NodeId> PlaceServers(const JobState& job,
+                                     const std::vector<NodeId>& workers,
+                                     const ClusterView& view) override
+    {
+        const detail::HostRoom room = view.GetServerRoom(job.spec, workers);
+        return DealByLoad(job, job.spec.servers, detail::GetServerNeed(job.spec), room, view);
+    }
+};
 
 DML_REGISTER(PlacementPolicy, LoadBalancePlacement, "load-balance");
 
-TypeId
-LoadBalancePlacement::GetTypeId()
-{
-    static const TypeId tid = TypeId("ns3::dml::LoadBalancePlacement")
-                                  .SetParent<PlacementPolicy>()
-                                  .SetGroupName("Dml")
-                                  .AddConstructor<LoadBalancePlacement>();
-    return tid;
-}
-
-std::vector<NodeId>
-LoadBalancePlacement::PlaceWorkers(const JobState& job, const ClusterView& view)
-{
-    const detail::HostRoom room = detail::ListWorkerRoom(job.spec, view);
-    return DealByLoad(job, job.spec.workers, detail::GetWorkerNeed(job.spec), room, view);
-}
-
-std::vector<NodeId>
-LoadBalancePlacement::PlaceServers(const JobState& job,
-                                   const std::vector<NodeId>& workers,
-                                   const ClusterView& view)
-{
-    const detail::HostRoom room = view.GetServerRoom(job.spec, workers);
-    return DealByLoad(job, job.spec.servers, detail::GetServerNeed(job.spec), room, view);
-}
-
+} // namespace
 } // namespace ns3::dml

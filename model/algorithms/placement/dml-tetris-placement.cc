@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "dml-tetris-placement.h"
-
 #include "dml-task-dealing.h"
 
+#include "ns3/dml-policies.h"
 #include "ns3/dml-resource-ledger.h"
 #include "ns3/dml-resource-shares.h"
 
@@ -25,39 +24,41 @@ DealByAlignment(uint32_t tasks,
     }));
 }
 
-} // namespace
+/// `tetris` (Grandl et al., SIGCOMM 2014): each task where its demand aligns best with what is
+/// free.
+class TetrisPlacement : public PlacementPolicy
+{
+  public:
+    static TypeId GetTypeId()
+    {
+        static const TypeId tid = TypeId("ns3::dml::TetrisPlacement")
+                                      .SetParent<PlacementPolicy>()
+                                      .SetGroupName("Dml")
+                                      .AddConstructor<TetrisPlacement>();
+        return tid;
+    }
+
+    std::vector<NodeId> PlaceWorkers(const JobState& job, const ClusterView& view) override
+    {
+        const detail::HostRoom room = detail::ListWorkerRoom(job.spec, view);
+        return DealByAlignment(job.spec.workers, detail::GetWorkerNeed(job.spec), room, view);
+    }
+
+    std::vector<NodeId> PlaceServers(const JobState& job,
+                                     const std::vector<NodeId>& workers,
+                                     const ClusterView& view) override
+    {
+        const Resources need = detail::GetServerNeed(job.spec);
+        // Without a demand every host scores zero, and all servers would land on the first.
+        return detail::IsNothing(need) ? SpreadServers(job, {workers, {}}, view)
+                                       : DealByAlignment(job.spec.servers,
+                                                         need,
+                                                         view.GetServerRoom(job.spec, workers),
+                                                         view);
+    }
+};
 
 DML_REGISTER(PlacementPolicy, TetrisPlacement, "tetris");
 
-TypeId
-TetrisPlacement::GetTypeId()
-{
-    static const TypeId tid = TypeId("ns3::dml::TetrisPlacement")
-                                  .SetParent<PlacementPolicy>()
-                                  .SetGroupName("Dml")
-                                  .AddConstructor<TetrisPlacement>();
-    return tid;
-}
-
-std::vector<NodeId>
-TetrisPlacement::PlaceWorkers(const JobState& job, const ClusterView& view)
-{
-    const detail::HostRoom room = detail::ListWorkerRoom(job.spec, view);
-    return DealByAlignment(job.spec.workers, detail::GetWorkerNeed(job.spec), room, view);
-}
-
-std::vector<NodeId>
-TetrisPlacement::PlaceServers(const JobState& job,
-                              const std::vector<NodeId>& workers,
-                              const ClusterView& view)
-{
-    const Resources need = detail::GetServerNeed(job.spec);
-    // Without a demand every host scores zero, and all servers would land on the first.
-    return detail::IsNothing(need) ? SpreadServers(job, {workers, {}}, view)
-                                   : DealByAlignment(job.spec.servers,
-                                                     need,
-                                                     view.GetServerRoom(job.spec, workers),
-                                                     view);
-}
-
+} // namespace
 } // namespace ns3::dml

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "dml-crux-priority.h"
-
 #include "dml-crux-cut.h"
 
 #include "ns3/dml-error.h"
+#include "ns3/dml-policies.h"
 #include "ns3/uinteger.h"
 
 #include <algorithm>
@@ -12,9 +11,6 @@
 
 namespace ns3::dml
 {
-
-DML_REGISTER(PriorityPolicy, CruxPriority, "crux");
-
 namespace
 {
 
@@ -62,7 +58,35 @@ GetCruxRouteLinks(const ClusterView& view, JobId job, size_t flow, uint32_t rout
     }
 }
 
-} // namespace
+/**
+ * `crux`: the jobs that compute most for each second on their busiest link choose their paths
+ * first and get the earlier classes (Cao et al., SIGCOMM 2024). It decides anew when a job starts
+ * or stops.
+ */
+class CruxPriority : public PriorityPolicy
+{
+  public:
+    static TypeId GetTypeId();
+
+    TrafficDecision PlanTraffic(const ClusterView& view) override;
+    std::vector<PriorityDecision> Prioritize(const ClusterView& view) override;
+
+  private:
+    /// The routes of the job's flows, which are added to @p loads, each a share of a link's time.
+    std::vector<uint32_t> ChooseRoutes(const JobState& job,
+                                       const ClusterView& view,
+                                       LinkShares& loads) const;
+
+    uint32_t m_routes = 0;
+    uint32_t m_orders = 0;
+    /// Each job's id and restarts, as of the last decision.
+    std::vector<std::pair<JobId, uint32_t>> m_running;
+    uint64_t m_linkChanges = 0;
+    /// Whether the jobs or the links have changed for the present decision.
+    bool m_hasNews = false;
+};
+
+DML_REGISTER(PriorityPolicy, CruxPriority, "crux");
 
 TypeId
 CruxPriority::GetTypeId()
@@ -191,4 +215,5 @@ CruxPriority::Prioritize(const ClusterView& view)
     return decisions;
 }
 
+} // namespace
 } // namespace ns3::dml

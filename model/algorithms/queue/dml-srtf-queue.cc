@@ -1,48 +1,58 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "dml-srtf-queue.h"
+#include "dml-ranked-queue.h"
 
 #include "ns3/boolean.h"
 
 namespace ns3::dml
 {
+namespace
+{
+
+/// `srtf`: shortest remaining time first. An oracle, since it knows each job's iterations and
+/// speed.
+class SrtfQueue : public detail::RankedQueue
+{
+  public:
+    static TypeId GetTypeId()
+    {
+        static const TypeId tid =
+            TypeId("ns3::dml::SrtfQueue")
+                .SetParent<QueuePolicy>()
+                .SetGroupName("Dml")
+                .AddConstructor<SrtfQueue>()
+                .AddAttribute("Preemptive",
+                              "Whether a running job gives way to a shorter one.",
+                              BooleanValue(true),
+                              MakeBooleanAccessor(&SrtfQueue::m_isPreemptive),
+                              MakeBooleanChecker());
+        return tid;
+    }
+
+  private:
+    Scores Rank(const std::vector<JobId>& jobs, const ClusterView& view) override
+    {
+        Scores scores;
+        for (const JobId id : jobs)
+        {
+            // Swapping two jobs pays only if the newcomer is shorter by more than the restart.
+            const JobState& job = view.GetJob(id);
+            const double lead =
+                job.status == JobStatus::Running ? job.spec.options->costs.preempt.GetSeconds() : 0;
+            scores[id].offset = GetSecondsLeft(job, view) + GetRestartSeconds(job) - lead;
+        }
+        return scores;
+    }
+
+    bool IsPreemptive() const override
+    {
+        return m_isPreemptive;
+    }
+
+    bool m_isPreemptive = true;
+};
 
 DML_REGISTER(QueuePolicy, SrtfQueue, "srtf");
 
-TypeId
-SrtfQueue::GetTypeId()
-{
-    static const TypeId tid = TypeId("ns3::dml::SrtfQueue")
-                                  .SetParent<QueuePolicy>()
-                                  .SetGroupName("Dml")
-                                  .AddConstructor<SrtfQueue>()
-                                  .AddAttribute("Preemptive",
-                                                "Whether a running job gives way to a shorter one.",
-                                                BooleanValue(true),
-                                                MakeBooleanAccessor(&SrtfQueue::m_isPreemptive),
-                                                MakeBooleanChecker());
-    return tid;
-}
-
-SrtfQueue::Scores
-SrtfQueue::Rank(const std::vector<JobId>& jobs, const ClusterView& view)
-{
-    Scores scores;
-    for (const JobId id : jobs)
-    {
-        // Swapping two jobs pays only if the newcomer is shorter by more than the restart.
-        const JobState& job = view.GetJob(id);
-        const double lead =
-            job.status == JobStatus::Running ? job.spec.options->costs.preempt.GetSeconds() : 0;
-        scores[id].offset = GetSecondsLeft(job, view) + GetRestartSeconds(job) - lead;
-    }
-    return scores;
-}
-
-bool
-SrtfQueue::IsPreemptive() const
-{
-    return m_isPreemptive;
-}
-
+} // namespace
 } // namespace ns3::dml
