@@ -7,12 +7,6 @@
 namespace ns3::dml
 {
 
-bool
-JobSpec::UsesServers() const
-{
-    return sync == "ps" || sync == "ps-async";
-}
-
 Job::Job(const std::string& builtInModel)
     : Job(GetModel(builtInModel))
 {

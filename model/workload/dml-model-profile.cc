@@ -3,12 +3,38 @@
 #include "dml-model-profile.h"
 
 #include "ns3/dml-error.h"
+#include "ns3/dml-text.h"
 #include "ns3/dml-units.h"
 
 #include <algorithm>
+#include <map>
 
 namespace ns3::dml
 {
+namespace
+{
+
+struct ModelRegistry
+{
+    std::vector<std::string> names;
+    /// By simplified name.
+    std::map<std::string, std::function<ModelProfile()>> makers;
+};
+
+ModelRegistry&
+GetModelRegistry()
+{
+    static ModelRegistry registry;
+    return registry;
+}
+
+std::string
+SimplifyModelName(const std::string& name)
+{
+    return detail::Join(detail::SplitWords(detail::ToLower(name), "-_ "), "");
+}
+
+} // namespace
 
 ModelProfile
 ModelProfile::FromLayers(std::string name, std::vector<Layer> layers)
@@ -62,6 +88,44 @@ ModelProfile::GetLayers() const
         scaled[i].backward = TimeStep(ticks[2 * i + 1]);
     }
     return scaled;
+}
+
+void
+detail::RegisterModel(const std::string& name,
+                      const std::string& otherName,
+                      std::function<ModelProfile()> make)
+{
+    ModelRegistry& registry = GetModelRegistry();
+    registry.names.push_back(name);
+    if (!otherName.empty())
+    {
+        registry.makers[SimplifyModelName(otherName)] = make;
+    }
+    registry.makers[SimplifyModelName(name)] = std::move(make);
+}
+
+std::optional<ModelProfile>
+FindModel(const std::string& name)
+{
+    const auto& makers = GetModelRegistry().makers;
+    const auto found = makers.find(SimplifyModelName(name));
+    return found == makers.end() ? std::nullopt : std::optional(found->second());
+}
+
+ModelProfile
+GetModel(const std::string& name)
+{
+    if (const std::optional<ModelProfile> model = FindModel(name))
+    {
+        return *model;
+    }
+    throw Error(detail::DescribeUnknown("model", name, GetModelNames()));
+}
+
+std::vector<std::string>
+GetModelNames()
+{
+    return GetModelRegistry().names;
 }
 
 } // namespace ns3::dml

@@ -6,6 +6,7 @@
 #include "ns3/nstime.h"
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -44,11 +45,21 @@ struct ModelProfile
     std::vector<Layer> GetLayers() const;
 };
 
-/// The built-in model of this name, in any letter case and with or without `-` and `_`.
+/// The registered model of this name, in any letter case and with or without `-` and `_`.
 std::optional<ModelProfile> FindModel(const std::string& name);
 /// As FindModel, but throws Error with a suggestion.
 ModelProfile GetModel(const std::string& name);
 std::vector<std::string> GetModelNames();
+
+namespace detail
+{
+
+/// Has FindModel call @p make for @p name, and for @p otherName, which may be empty.
+void RegisterModel(const std::string& name,
+                   const std::string& otherName,
+                   std::function<ModelProfile()> make);
+
+} // namespace detail
 
 } // namespace ns3::dml
 

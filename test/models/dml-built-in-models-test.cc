@@ -18,7 +18,8 @@ CountMultiplyAdds(const std::string& name)
     double total = 0;
     for (const detail::BuiltInModel& model : detail::GetBuiltInModels())
     {
-        for (const detail::Architecture::Part& part : model.architecture.GetParts())
+        const detail::Architecture architecture = model.describe();
+        for (const detail::Architecture::Part& part : architecture.GetParts())
         {
             total += model.name == name ? static_cast<double>(part.multiplyAdds) : 0;
         }

@@ -60,11 +60,8 @@ PrintModelList()
     for (const detail::BuiltInModel& model : detail::GetBuiltInModels())
     {
         const ModelProfile profile = GetModel(model.name);
-        uint64_t parameters = 0;
-        for (const detail::Architecture::Part& part : model.architecture.GetParts())
-        {
-            parameters += part.parameters;
-        }
+        const uint64_t parameters =
+            profile.gradientBytes / detail::BuiltInModel::BYTES_PER_PARAMETER;
         rows.push_back({"  " + model.name,
                         model.source,
                         detail::ShowCount(profile.layers->size()),

@@ -10,10 +10,12 @@ namespace ns3::dml::detail
 
 struct BuiltInModel
 {
+    static constexpr uint64_t BYTES_PER_PARAMETER = 4;
+
     std::string name;
     /// As job traces spell it, where that differs.
     std::string otherName;
-    Architecture architecture;
+    Architecture (*describe)();
     uint32_t computeMilliseconds;
     /// Of the compute time.
     std::string source;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "dml-job.h"
+#include "dml-job-spec.h"
 
 #include "ns3/dml-error.h"
 #include "ns3/dml-text.h"
@@ -189,12 +189,18 @@ detail::CheckTraining(const JobSpec& job)
     }
 }
 
+bool
+JobSpec::UsesServers() const
+{
+    return sync == "ps" || sync == "ps-async";
+}
+
 void
 JobSpec::Check() const
 {
     if (!detail::IsPrintable(name))
     {
-        throw Error("name", detail::Quote(name) + " holds a control character, or is not UTF-8");
+        throw Error("name", detail::Quote(name) + " holds a character that cannot be printed");
     }
     detail::CheckTraining(*this);
     Require(!options->straggler || options->straggler->worker.value_or(0) < workers,
