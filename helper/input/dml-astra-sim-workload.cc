@@ -6,7 +6,6 @@
 #include "ns3/dml-text.h"
 #include "ns3/dml-units.h"
 
-#include <boost/tokenizer.hpp>
 #include <map>
 
 namespace ns3::dml::detail
@@ -30,7 +29,7 @@ struct WorkloadRow
     WorkloadPass forward;
     WorkloadPass inputGradient;
     WorkloadPass weightGradient;
-    uint32_t line;
+    FileLine place;
 };
 
 const std::map<std::string, std::string>&
@@ -44,96 +43,80 @@ GetSyncsByCollective()
     return syncs;
 }
 
-std::vector<std::string>
-SplitWorkloadLine(const std::string& line)
-{
-    const boost::tokenizer fields(line, boost::char_separator<char>(" \t,;\""));
-    return {fields.begin(), fields.end()};
-}
-
-uint64_t
-ParseWorkloadCount(const std::string& text, const std::string& field)
-{
-    try
-    {
-        return ParseCount(text);
-    }
-    catch (const Error& error)
-    {
-        throw Error(field, error.GetCause());
-    }
-}
-
+/// @param first The index of its first field.
 WorkloadPass
-ParseWorkloadPass(const std::string* fields, const std::string& pass, long double secondsPerUnit)
+ParseWorkloadPass(const WordRows& rows,
+                  size_t first,
+                  const std::string& pass,
+                  long double secondsPerUnit)
 {
-    const Time compute =
-        RoundToTime(ParseWorkloadCount(fields[0], pass + " compute") * secondsPerUnit);
-    const std::string collective = ToLower(fields[1]);
+    const Time compute = RoundToTime(rows.ReadCount(first, pass + " compute") * secondsPerUnit);
+    const std::string_view name = rows.GetWords()[first + 1];
+    const std::string collective = ToLower(name);
     if (collective != "none" && GetSyncsByCollective().count(collective) == 0)
     {
         throw Error(pass + " collective",
-                    Quote(fields[1]) + " is not supported (supported: NONE, ALLREDUCE, ALLTOALL, "
-                                       "ALLGATHER, REDUCESCATTER, BROADCAST)");
+                    Quote(name) + " is not supported (supported: NONE, ALLREDUCE, ALLTOALL, "
+                                  "ALLGATHER, REDUCESCATTER, BROADCAST)");
     }
-    const uint64_t bytes = ParseWorkloadCount(fields[2], pass + " bytes");
+    const uint64_t bytes = rows.ReadCount(first + 2, pass + " bytes");
     return collective == "none" || bytes == 0 ? WorkloadPass{compute, "", 0}
                                               : WorkloadPass{compute, collective, bytes};
 }
 
 WorkloadRow
-ParseWorkloadRow(const ModelLines& lines, long double secondsPerUnit)
+ParseWorkloadRow(const WordRows& rows, long double secondsPerUnit)
 {
-    const std::vector<std::string> fields = SplitWorkloadLine(lines.Get());
-    if (fields.size() != WORKLOAD_ROW_FIELDS)
+    if (rows.GetWords().size() != WORKLOAD_ROW_FIELDS)
     {
-        throw Error(
-            Concat("a layer has ", WORKLOAD_ROW_FIELDS, " fields, but this has ", fields.size()));
+        throw Error(Concat("a layer has ",
+                           WORKLOAD_ROW_FIELDS,
+                           " fields, but this has ",
+                           rows.GetWords().size()));
     }
-    ParseWorkloadCount(fields.back(), "update delay");
-    return {fields[0],
-            ParseWorkloadPass(&fields[2], "forward", secondsPerUnit),
-            ParseWorkloadPass(&fields[5], "input gradient", secondsPerUnit),
-            ParseWorkloadPass(&fields[8], "weight gradient", secondsPerUnit),
-            lines.GetNumber()};
+    rows.ReadCount(WORKLOAD_ROW_FIELDS - 1, "update delay");
+    return {std::string(rows.GetWords()[0]),
+            ParseWorkloadPass(rows, 2, "forward", secondsPerUnit),
+            ParseWorkloadPass(rows, 5, "input gradient", secondsPerUnit),
+            ParseWorkloadPass(rows, 8, "weight gradient", secondsPerUnit),
+            rows.GetPlace()};
 }
 
 std::vector<WorkloadRow>
-ReadWorkloadRows(ModelLines& lines, long double secondsPerUnit)
+ReadWorkloadRows(WordRows& lines, long double secondsPerUnit)
 {
-    if (!lines.Next() || SplitWorkloadLine(lines.Get()).size() != 1)
+    if (!lines.Next() || lines.GetWords().size() != 1)
     {
         throw Error("expected the number of layers on the line after the parallelism");
     }
-    const uint64_t count = ParseWorkloadCount(SplitWorkloadLine(lines.Get())[0], "layers");
+    const uint64_t count = lines.ReadCount(0, "layers");
     if (count == 0 || count > ModelProfile::MAX_LAYERS)
     {
         throw Error("layers", Concat("must be between 1 and ", ModelProfile::MAX_LAYERS));
     }
-    const uint32_t countLine = lines.GetNumber();
+    const FileLine header = lines.GetPlace();
     std::vector<WorkloadRow> rows;
     while (rows.size() < count)
     {
         if (!lines.Next())
         {
-            lines.Fail(Concat("declares ", count, " layers, but lists ", rows.size()), countLine);
+            header.Fail("", Concat("declares ", count, " layers, but lists ", rows.size()));
         }
         rows.push_back(ParseWorkloadRow(lines, secondsPerUnit));
     }
     if (lines.Next())
     {
-        Warn(Concat(lines.GetPlace(),
-                    ": the rest is ignored: line ",
-                    countLine,
-                    " declares the number of layers as ",
-                    count));
+        lines.GetPlace().Warn(Concat("the rest is ignored: line ",
+                                     header.line,
+                                     " declares the number of layers as ",
+                                     count));
     }
     return rows;
 }
 
 /// The one collective of the weight gradients, or empty.
 std::string
-FindWorkloadCollective(const std::vector<WorkloadRow>& rows, const ModelLines& lines)
+FindWorkloadCollective(const std::vector<WorkloadRow>& rows)
 {
     const WorkloadRow* first = nullptr;
     bool hasWarned = false;
@@ -141,9 +124,8 @@ FindWorkloadCollective(const std::vector<WorkloadRow>& rows, const ModelLines& l
     {
         if (!hasWarned && (row.forward.bytes > 0 || row.inputGradient.bytes > 0))
         {
-            Warn(lines.GetPlace(row.line) +
-                 ": only weight gradients are exchanged under DATA and "
-                 "MICRO, as in ASTRA-sim; other collectives are ignored");
+            row.place.Warn("only weight gradients are exchanged under DATA and "
+                           "MICRO, as in ASTRA-sim; other collectives are ignored");
             hasWarned = true;
         }
         if (row.weightGradient.bytes == 0)
@@ -153,10 +135,10 @@ FindWorkloadCollective(const std::vector<WorkloadRow>& rows, const ModelLines& l
         first = first == nullptr ? &row : first;
         if (row.weightGradient.collective != first->weightGradient.collective)
         {
-            lines.Fail(Concat("the collective differs from that on line ",
-                              first->line,
-                              "; a mix of collectives in one model is not supported"),
-                       row.line);
+            row.place.Fail("",
+                           Concat("the collective differs from that on line ",
+                                  first->place.line,
+                                  "; a mix of collectives in one model is not supported"));
         }
     }
     return first == nullptr ? "" : first->weightGradient.collective;
@@ -164,12 +146,11 @@ FindWorkloadCollective(const std::vector<WorkloadRow>& rows, const ModelLines& l
 
 /// Keeps what ASTRA-sim runs of a micro-benchmark: the first layer's collective.
 void
-ReduceToMicroBenchmark(std::vector<WorkloadRow>& rows, const ModelLines& lines)
+ReduceToMicroBenchmark(std::vector<WorkloadRow>& rows)
 {
     if (rows.size() > 1)
     {
-        Warn(lines.GetPlace(rows[1].line) +
-             ": the rest is ignored: MICRO runs its first layer only, as in ASTRA-sim");
+        rows[1].place.Warn("the rest is ignored: MICRO runs its first layer only, as in ASTRA-sim");
     }
     rows.resize(1);
     rows[0].forward.compute = Time(0);
@@ -179,35 +160,30 @@ ReduceToMicroBenchmark(std::vector<WorkloadRow>& rows, const ModelLines& lines)
 } // namespace
 
 bool
-BeginsAstraSimWorkload(const std::string& line)
+BeginsAstraSimWorkload(const WordRows& rows)
 {
-    const std::vector<std::string> words = SplitWorkloadLine(ToLower(line));
-    if (words.empty())
-    {
-        return false;
-    }
-    const std::string& word = words.front();
+    const std::string word = ToLower(rows.GetWords().front());
     // A title may begin with one of the plain words too.
-    const bool isAlone = words.size() == 1 || line.find("model_parallel") != std::string::npos;
+    const bool isAlone =
+        rows.GetWords().size() == 1 || rows.GetText().find("model_parallel") != std::string::npos;
     return word.rfind("hybrid_", 0) == 0 || word == "distributed_inference" ||
            (isAlone && (word == "data" || word == "micro" || word == "model"));
 }
 
 ModelFile
-ParseAstraSimWorkload(ModelLines& lines, const std::string& timeUnit)
+ParseAstraSimWorkload(WordRows& lines, const std::string& timeUnit)
 {
-    const std::string parallelism = SplitWorkloadLine(lines.Get()).front();
+    const std::string parallelism(lines.GetWords().front());
     const bool isMicro = ToLower(parallelism) == "micro";
     if (!isMicro && ToLower(parallelism) != "data")
     {
         throw Error("the parallelism " + Quote(parallelism) +
                     " is not supported (supported: DATA, MICRO)");
     }
-    const std::map<std::string, long double> seconds{{"ns", 1e-9L}, {"us", 1e-6L}, {"ms", 1e-3L}};
-    std::vector<WorkloadRow> rows = ReadWorkloadRows(lines, seconds.at(timeUnit));
+    std::vector<WorkloadRow> rows = ReadWorkloadRows(lines, GetSecondsIn(timeUnit));
     if (isMicro)
     {
-        ReduceToMicroBenchmark(rows, lines);
+        ReduceToMicroBenchmark(rows);
     }
     // Nothing needs the gradient of the data, and ASTRA-sim skips it too.
     rows.front().inputGradient.compute = Time(0);
@@ -222,7 +198,7 @@ ParseAstraSimWorkload(ModelLines& lines, const std::string& timeUnit)
     }
     ModelFile file;
     file.profile = ModelProfile::FromLayers(file.profile.name, std::move(layers));
-    const std::string collective = FindWorkloadCollective(rows, lines);
+    const std::string collective = FindWorkloadCollective(rows);
     file.sync = collective.empty() ? "" : GetSyncsByCollective().at(collective);
     file.sizesArePieces = collective == "allgather";
     file.description = (isMicro ? "an ASTRA-sim MICRO workload in bytes, which computes nothing"

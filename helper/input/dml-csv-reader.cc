@@ -42,68 +42,91 @@ SplitColumnTitle(size_t index, const std::string& title)
             std::string(Trim(title.substr(open + 1, title.size() - open - 2)))};
 }
 
-/// Spreadsheets leave no-break spaces around cells, between thousands and before AM and PM.
-std::string
-TrimCell(std::string cell)
+std::string_view
+TakeFirstLine(std::string_view& text)
 {
-    if (std::any_of(cell.begin(), cell.end(), [](char c) { return (c & 0x80) != 0; }))
+    const std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    return line;
+}
+
+bool
+IsUnderline(std::string_view line)
+{
+    return line.find_first_not_of("- ") == std::string_view::npos &&
+           line.find("- -") != std::string_view::npos && line.find("--") != std::string_view::npos;
+}
+
+/// Each cell but the last ends where a run of dashes in @p underline does.
+std::string
+CutAtDashes(std::string_view line, std::string_view underline)
+{
+    std::string row;
+    for (size_t begin = 0, end = 0; begin < line.size(); begin = end)
     {
-        boost::replace_all(cell, "\xc2\xa0", " ");
-        boost::replace_all(cell, "\xe2\x80\xaf", " ");
+        end = underline.find("- -", begin);
+        end += end == std::string_view::npos ? 0 : 1;
+        if (end < line.size() && line[end] != ' ')
+        {
+            // Not in the columns, as a remark is. The table's reader will judge it.
+            return std::string(line);
+        }
+        const std::string cell(Trim(line.substr(begin, end - begin)));
+        row += (begin == 0 ? "\"" : ",\"") + boost::replace_all_copy(cell, "\"", "\"\"") + '"';
     }
-    const std::string_view trimmed = Trim(cell);
-    return trimmed.size() == cell.size() ? std::move(cell) : std::string(trimmed);
+    return row;
+}
+
+/// Turns a table such as sacct prints, whose header is underlined with a run of dashes for each
+/// column, into CSV on the same lines.
+std::string
+UnfoldFixedWidths(std::string text)
+{
+    std::string_view rest = text;
+    std::string_view header;
+    std::string_view underline;
+    for (size_t above = 0; !IsUnderline(underline); ++above)
+    {
+        if (rest.empty() || above > MOST_TITLE_LINES)
+        {
+            return text;
+        }
+        header = underline;
+        underline = TakeFirstLine(rest);
+    }
+    if (Trim(header).empty() || header.find_first_of(",;|\t") != std::string_view::npos)
+    {
+        return text;
+    }
+    rest = std::string_view(text).substr(header.data() - text.data());
+    std::string table = text.substr(0, text.size() - rest.size());
+    while (!rest.empty())
+    {
+        const std::string_view line = TakeFirstLine(rest);
+        const bool isBlank = IsUnderline(line) || Trim(line).rfind("# ", 0) == 0;
+        table += (isBlank ? "" : CutAtDashes(line, underline)) + '\n';
+    }
+    return table;
 }
 
 } // namespace
 
-CsvReader::CsvReader(std::shared_ptr<const std::string> text, std::string path)
+CsvReader::CsvReader(std::string text, std::string path, NumberStyle numbers)
     : m_path(std::move(path)),
-      m_text(std::move(text))
+      m_text(
+          std::make_shared<const std::string>(UnfoldFixedWidths(WithPlainSpaces(std::move(text))))),
+      m_numbers(std::move(numbers))
 {
-    CheckLines();
-}
-
-CsvReader::CsvReader(const std::string& path, const std::string& keyColumn)
-    : CsvReader(FromText(ReadTextFile(path, MAX_BYTES), path))
-{
-    if (!FindHeader({keyColumn}))
+    if (static_cast<size_t>(std::count(m_text->begin(), m_text->end(), '\n')) > MAX_LINES)
     {
-        Fail("", "no header row with a column " + Quote(keyColumn) + " was found");
+        Fail("", Concat("the file has more than the limit of ", MAX_LINES, " lines"));
     }
-}
-
-CsvReader
-CsvReader::FromText(std::string text, const std::string& path)
-{
-    return {std::make_shared<const std::string>(std::move(text)), path};
-}
-
-void
-CsvReader::CheckLines()
-{
-    for (size_t begin = 0; begin < m_text->size(); ++m_line)
-    {
-        const size_t end = std::min(m_text->find('\n', begin), m_text->size());
-        if (end - begin > MAX_LINE_BYTES)
-        {
-            Fail("", "the line is longer than the limit of " + FormatBytes(MAX_LINE_BYTES));
-        }
-        if (m_line > MAX_LINES)
-        {
-            Fail("", Concat("the file has more than the limit of ", MAX_LINES, " lines"));
-        }
-        begin = end + 1;
-    }
-    m_line = 1;
 }
 
 std::optional<size_t>
 CsvReader::FindRecord(const RowTest& passes)
 {
     m_isInTable = false;
-    m_header.clear();
-    m_columns.clear();
     for (const char separator : {',', ';', '\t', '|'})
     {
         m_separator = separator;
@@ -114,6 +137,8 @@ CsvReader::FindRecord(const RowTest& passes)
             if (m_cells.size() > 1 && passes(m_cells))
             {
                 m_isInTable = true;
+                // Semicolons come from locales in which the two marks have swapped roles.
+                m_numbers.doubtfulMark = separator == ';' ? '.' : ',';
                 return begin;
             }
         }
@@ -137,12 +162,17 @@ CsvReader::FindHeader(const std::vector<std::string>& keyColumns)
         return false;
     }
     m_header = m_cells;
-    m_headerLine = m_line;
-    for (const std::string& title : m_header)
+    NameColumns(m_header);
+    return true;
+}
+
+void
+CsvReader::NameColumns(const std::vector<std::string>& titles)
+{
+    for (const std::string& title : titles)
     {
         m_columns.push_back(SplitColumnTitle(m_columns.size(), title));
     }
-    return true;
 }
 
 bool
@@ -166,14 +196,13 @@ CsvReader::ReadRecord()
     m_cells.clear();
     do
     {
-        std::string cell = ReadCell();
-        if (m_position - begin > MAX_LINE_BYTES)
+        m_cells.emplace_back(Trim(ReadCell()));
+        if (m_position - begin > MAX_ROW_BYTES)
         {
             Fail("",
-                 "the row is longer than the limit of " + FormatBytes(MAX_LINE_BYTES) +
+                 "the row is longer than the limit of " + FormatBytes(MAX_ROW_BYTES) +
                      "; is a quotation mark missing?");
         }
-        m_cells.push_back(TrimCell(std::move(cell)));
     } while ((*m_text)[m_position++] == m_separator);
     return true;
 }
@@ -267,20 +296,17 @@ CsvReader::GetColumns() const
     return m_columns;
 }
 
-std::optional<CsvColumn>
+CsvColumn
 CsvReader::Find(const std::string& name) const
 {
-    const std::string wanted = SimplifyColumnName(name);
-    std::optional<CsvColumn> found;
+    CsvColumn found{SIZE_MAX, name};
     for (const CsvColumn& column : m_columns)
     {
-        if (SimplifyColumnName(column.name) == wanted)
+        if (SimplifyColumnName(column.name) == SimplifyColumnName(name))
         {
-            if (found)
+            if (found.Exists())
             {
-                throw LocatedError(Concat(m_path, ':', m_headerLine),
-                                   name,
-                                   "two columns have this name");
+                Fail(name, "two columns have this name");
             }
             found = {column.index, name, column.unit};
         }
@@ -288,46 +314,21 @@ CsvReader::Find(const std::string& name) const
     return found;
 }
 
-std::optional<CsvColumn>
-CsvReader::FindInSeconds(const std::string& name) const
-{
-    const std::optional<CsvColumn> column = Find(name);
-    return column && (column->unit.empty() || ToLower(column->unit) == "s") ? column : std::nullopt;
-}
-
-bool
-CsvReader::HasColumn(const std::string& name) const
-{
-    return FindInSeconds(name).has_value();
-}
-
 void
-CsvReader::RequireColumn(const std::string& name, const std::string& remedy) const
-{
-    if (!HasColumn(name))
-    {
-        Fail(name, "the header has no such column" + remedy);
-    }
-}
-
-void
-CsvReader::RefuseLookalike(const std::string& name, const std::string& remedy) const
+CsvReader::RefuseLookalike(const CsvColumn& column) const
 {
     constexpr size_t SHORTEST_STEM = 4;
-    if (HasColumn(name))
+    const std::string wanted = SimplifyColumnName(column.name);
+    for (const std::string& title : m_header)
     {
-        return;
-    }
-    const std::string wanted = SimplifyColumnName(name);
-    for (const CsvColumn& column : m_columns)
-    {
-        const std::string present = SimplifyColumnName(column.name);
+        const std::string present = SimplifyColumnName(SplitColumnTitle(0, title).name);
         const size_t stem = std::min(wanted.size(), present.size());
-        if (stem >= SHORTEST_STEM && present.compare(0, stem, wanted, 0, stem) == 0)
+        if (!column.Exists() && stem >= SHORTEST_STEM &&
+            present.compare(0, stem, wanted, 0, stem) == 0)
         {
-            Fail(name,
-                 "the header has no such column, but has " + Quote(m_header[column.index]) +
-                     "; rename that one" + remedy);
+            Fail(column.name,
+                 "the header has no such column, but has " + Quote(title) +
+                     "; rename that one, with any unit in brackets after the name");
         }
     }
 }
@@ -340,10 +341,33 @@ CsvReader::GetText(const CsvColumn& column) const
 }
 
 std::string
-CsvReader::GetText(const std::string& column) const
+CsvReader::GetQuantity(const CsvColumn& column) const
 {
-    const std::optional<CsvColumn> found = FindInSeconds(column);
-    return found ? GetText(*found) : "";
+    return Blame(*this, column.name, [&] { return m_numbers.Respell(GetText(column)); });
+}
+
+std::optional<uint64_t>
+CsvReader::GetCount(const CsvColumn& column) const
+{
+    if (!column.unit.empty())
+    {
+        Fail(column.name, "a count has no unit, but the header says " + Quote(column.unit));
+    }
+    if (GetText(column).empty())
+    {
+        return std::nullopt;
+    }
+    return Blame(*this, column.name, [&] { return m_numbers.ReadCount(GetText(column)); });
+}
+
+std::optional<double>
+CsvReader::GetNumber(const CsvColumn& column) const
+{
+    if (GetText(column).empty())
+    {
+        return std::nullopt;
+    }
+    return Blame(*this, column.name, [&] { return ParseReal(GetQuantity(column)); });
 }
 
 uint32_t
@@ -355,7 +379,13 @@ CsvReader::GetLine() const
 void
 CsvReader::Fail(const std::string& column, const std::string& cause) const
 {
-    throw LocatedError(Concat(m_path, ':', m_line), column, cause);
+    FileLine{m_path, m_line}.Fail(column, cause);
+}
+
+void
+CsvReader::RefuseCell(const CsvColumn& column, const std::string& predicate) const
+{
+    Fail(column.name, Quote(GetText(column)) + ' ' + predicate);
 }
 
 } // namespace ns3::dml::detail

@@ -2,93 +2,161 @@
 
 #include "dml-date-reader.h"
 
-#include "dml-date-fields.h"
-
 #include "ns3/dml-error.h"
 #include "ns3/dml-text.h"
 
+// English names in any letter case, whatever the standard library and its locale.
+#define ONLY_C_LOCALE 1
+
 #include <algorithm>
-#include <ctime>
-#include <iomanip>
+#include <boost/algorithm/string.hpp>
+#include <date/date.h>
+#include <map>
 
 namespace ns3::dml::detail
 {
 namespace
 {
 
+using DateFormats = std::vector<const char*>;
+
+/// These show their order. In the formats of days, a dash also stands for a slash or a dot.
+const DateFormats PLAIN_DAYS{"%Y-%m-%d",
+                             "%Y%m%d",
+                             "%Y-%b-%d",
+                             "%d-%b-%Y",
+                             "%d-%b-%y",
+                             "%d %b %Y",
+                             "%d %b %y",
+                             "%d- %b %Y",
+                             "%b %d %Y",
+                             "%b %d, %Y",
+                             "%b- %d, %Y",
+                             "%a, %d %b %Y",
+                             "%a %d %b %Y",
+                             "%a, %b %d, %Y",
+                             "%a %b %d %Y",
+                             "%a %b %d %T %Y"};
+const DateFormats CLOCKS{"%I:%M:%S %p", "%I:%M %p", "%H:%M:%S", "%H:%M", "%H%M%S"};
+
 struct DateOrder
 {
-    const char* name;
     const char* description;
-    /// Where each stands among a date's numbers.
-    size_t year;
-    size_t month;
-    size_t day;
+    DateFormats days;
 };
 
-constexpr std::array<DateOrder, 3> DATE_ORDERS{{{"dmy", "day first", 2, 1, 0},
-                                                {"mdy", "month first", 2, 0, 1},
-                                                {"ymd", "year first", 0, 1, 2}}};
-constexpr unsigned DAY_FIRST = 1;
-constexpr unsigned YEAR_FIRST = 4;
-constexpr unsigned ANY_DATE_ORDER = 7;
+const std::map<std::string, DateOrder> DATE_ORDERS{
+    {"dmy", {"day first", {"%d-%m-%Y", "%d-%m-%y"}}},
+    {"mdy", {"month first", {"%m-%d-%Y", "%m-%d-%y"}}},
+    {"ymd", {"year first", {"%y-%m-%d"}}}};
 
-/// Seconds from 1970 to the day's start, if there is such a day.
-std::optional<int64_t>
-FindMidnight(const DateFields& fields, const DateOrder& order)
+/// What a format has read at the beginning of a text.
+struct DatePart
 {
-    const int year = fields.numbers[order.year];
-    const int month = fields.numbers[order.month] - 1;
-    const int day = fields.numbers[order.day];
-    std::tm time{};
-    // Two digits stand for 1969 to 2068, as in POSIX.
-    time.tm_year = year >= 100 ? year - 1900 : year + (year < 69 ? 100 : 0);
-    time.tm_mon = month;
-    time.tm_mday = day;
-    const int64_t seconds = timegm(&time);
-    return time.tm_mon == month && time.tm_mday == day ? std::optional(seconds) : std::nullopt;
-}
+    date::fields<std::chrono::nanoseconds> fields{};
+    std::chrono::minutes zone{};
+    size_t length = 0;
+};
 
-/// The days that a date could mean.
-struct DateReadings
+/// By the first of @p formats that gives possible values and does not end within a number.
+std::optional<DatePart>
+ParseDatePart(const std::string& text, const DateFormats& formats)
 {
-    DateReadings(const DateFields& fields, unsigned allowedOrders)
+    std::istringstream stream(text + '\n');
+    for (const char* format : formats)
     {
-        for (size_t i = 0; i < DATE_ORDERS.size(); ++i)
+        stream.clear();
+        stream.seekg(0);
+        DatePart part;
+        date::from_stream(stream,
+                          format,
+                          part.fields,
+                          static_cast<std::string*>(nullptr),
+                          &part.zone);
+        const date::year_month_day day = part.fields.ymd;
+        // %Y also takes a year of two digits, which is for %y.
+        if (stream && std::isdigit(stream.peek()) == 0 && part.fields.tod.in_conventional_range() &&
+            (!day.year().ok() || (day.ok() && day.year() >= date::year(1000))))
         {
-            const std::optional<int64_t> day =
-                (allowedOrders >> i & 1) != 0 ? FindMidnight(fields, DATE_ORDERS[i]) : std::nullopt;
-            if (day)
-            {
-                differ = differ || (orders != 0 && *day != midnight);
-                midnight = *day;
-                orders |= 1U << i;
-            }
+            part.length = std::min<size_t>(stream.tellg(), text.size());
+            return part;
         }
     }
+    return std::nullopt;
+}
 
-    unsigned orders = 0;
-    int64_t midnight = 0;
-    bool differ = false;
+/// "Z", "UTC", "+08:00", "-0530" or "GMT+1".
+std::optional<std::chrono::minutes>
+ParseZone(std::string_view text)
+{
+    const std::string zone = ToLower(Trim(text));
+    if (zone == "z" || zone == "utc" || zone == "gmt")
+    {
+        return std::chrono::minutes(0);
+    }
+    const std::string offset =
+        zone.substr(zone.rfind("utc", 0) == 0 || zone.rfind("gmt", 0) == 0 ? 3 : 0);
+    const std::optional<DatePart> part = ParseDatePart(offset, {"%Ez", "%z"});
+    const bool isOffset = part && part->length == offset.size() &&
+                          offset.find_first_of("+-") == 0 &&
+                          std::chrono::abs(part->zone) < std::chrono::hours(15);
+    return isOffset ? std::optional(part->zone) : std::nullopt;
+}
+
+struct LocalDate
+{
+    /// Since 1970, on the date's own clock.
+    long double seconds;
+    std::optional<std::chrono::minutes> zone;
 };
+
+/// Empty unless it begins with one of @p days. Throws Error unless a clock and a zone are the rest.
+std::optional<LocalDate>
+ParseDate(std::string_view text, const DateFormats& days)
+{
+    std::string upper = boost::to_upper_copy(std::string(Trim(text)), std::locale::classic());
+    // As spreadsheets write them in some English locales.
+    for (const auto& [theirs, plain] :
+         {std::pair("SEPT ", "SEP "), {"SEPT-", "SEP-"}, {" AT ", " "}})
+    {
+        boost::replace_first(upper, theirs, plain);
+    }
+    std::string dashed = upper;
+    std::replace_if(dashed.begin(), dashed.end(), boost::is_any_of("/."), '-');
+    const std::optional<DatePart> day = ParseDatePart(dashed, days);
+    if (!day)
+    {
+        return std::nullopt;
+    }
+    std::string rest = boost::trim_left_copy_if(upper.substr(day->length), boost::is_any_of(" ,T"));
+    std::replace(rest.begin(), rest.end(), ',', '.');
+    const DatePart clock = ParseDatePart(rest, CLOCKS).value_or(DatePart{day->fields});
+    rest.erase(0, clock.length);
+    const auto zone = rest.empty() ? std::nullopt : ParseZone(rest);
+    if (!rest.empty() && !zone)
+    {
+        throw Error(Quote(text) + " has " + Quote(Trim(rest)) +
+                    " where a time of day or a zone's offset, such as -08:00, belongs");
+    }
+    using Seconds = std::chrono::duration<long double>;
+    const Seconds midnight = date::sys_days(day->fields.ymd).time_since_epoch();
+    return LocalDate{(midnight + Seconds(clock.fields.tod.to_duration())).count(), zone};
+}
 
 } // namespace
 
 DateReader::DateReader(const std::string& order, const std::string& zone)
-    : m_orders(order.empty() ? ANY_DATE_ORDER : 0),
-      m_isOrderGiven(!order.empty())
+    : m_isOrderGiven(!order.empty()),
+      m_defaultZone(ParseZone(zone))
 {
-    for (size_t i = 0; i < DATE_ORDERS.size(); ++i)
+    if (m_isOrderGiven)
     {
-        m_orders |= order == DATE_ORDERS[i].name ? 1U << i : 0;
+        RequireKnown("date_order", "order", order, m_orders);
+        m_orders = {order};
     }
-    if (m_orders == 0)
+    if (!zone.empty() && !m_defaultZone)
     {
-        throw Error("date_order", DescribeUnknown("order", order, {"dmy", "mdy", "ymd"}));
-    }
-    if (!zone.empty())
-    {
-        m_defaultZone = ParseZone(zone);
+        throw Error("time_zone", Quote(zone) + " is neither UTC nor an offset, such as +08:00");
     }
 }
 
@@ -111,41 +179,56 @@ DateReader::LooksLikeDate(std::string_view text)
     return hasMoreDigits && text.find_first_not_of("0123456789., ") != std::string_view::npos;
 }
 
+void
+DateReader::RefuseDay(std::string_view text) const
+{
+    if (m_isOrderGiven)
+    {
+        throw Error(Quote(text) + " is no date, or does not fit date_order");
+    }
+    throw Error(Quote(text) +
+                (m_hasUsedOrder
+                     ? " is no date, or has day and month in another order than other dates"
+                     : " is not a date, such as 2017-10-09 07:01:55"));
+}
+
 std::optional<long double>
 DateReader::TryRead(std::string_view text)
 {
-    const DateFields fields = SplitDate(text);
-    // No country writes the month first with dots.
-    const unsigned spelled = fields.hasDots && !m_isOrderGiven ? DAY_FIRST : ANY_DATE_ORDER;
-    const DateReadings readings(fields, fields.isYearFirst ? YEAR_FIRST : m_orders & spelled);
-    if (readings.orders == 0)
+    std::optional<LocalDate> date = ParseDate(text, PLAIN_DAYS);
+    bool isOpen = false;
+    if (!date)
     {
-        const bool fitsAnother = !fields.isYearFirst && DateReadings(fields, spelled).orders != 0;
-        throw Error(Quote(text) + (!fitsAnother ? " is no day of the calendar"
-                                   : m_isOrderGiven
-                                       ? " does not fit date_order"
-                                       : " has day and month in another order than other dates"));
-    }
-    if (!fields.isYearFirst)
-    {
-        m_orders = readings.orders;
+        // No country writes the month first with dots.
+        const bool isDayFirst = !m_isOrderGiven && text.find('.') <= 2;
+        std::vector<std::string> fitting;
+        for (const std::string& order : m_orders)
+        {
+            if (const auto reading = ParseDate(text, DATE_ORDERS.at(order).days);
+                reading && (!isDayFirst || order == "dmy"))
+            {
+                isOpen = isOpen || (date && date->seconds != reading->seconds);
+                date = reading;
+                fitting.push_back(order);
+            }
+        }
+        if (!date)
+        {
+            RefuseDay(text);
+        }
+        m_orders = fitting;
         m_hasUsedOrder = true;
     }
-    const bool hasZone = fields.zone || m_defaultZone;
-    if (m_hasZones.value_or(hasZone) != hasZone)
+    const auto zone = date->zone ? date->zone : m_defaultZone;
+    if (m_hasZones == !zone)
     {
         throw Error(Quote(text) +
-                    (hasZone ? " has a zone, and the dates before it have none"
-                             : " has no zone, and the dates before it have one") +
+                    (zone ? " has a zone, and the dates before it have none"
+                          : " has no zone, and the dates before it have one") +
                     "; give the missing one, as in `time_zone: +08:00`");
     }
-    m_hasZones = hasZone;
-    if (readings.differ)
-    {
-        return std::nullopt;
-    }
-    return readings.midnight + fields.secondsOfDay -
-           fields.zone.value_or(m_defaultZone.value_or(0));
+    m_hasZones = zone.has_value();
+    return isOpen ? std::nullopt : std::optional(date->seconds - (zone ? 60 * zone->count() : 0));
 }
 
 long double
@@ -155,61 +238,32 @@ DateReader::Read(std::string_view text)
     {
         return *seconds;
     }
-    std::vector<std::string> choices;
-    for (size_t i = 0; i < DATE_ORDERS.size(); ++i)
-    {
-        if ((m_orders >> i & 1) != 0)
-        {
-            choices.push_back(Concat("`date_order: ", DATE_ORDERS[i].name, '`'));
-        }
-    }
-    throw Error(Quote(text) +
-                " does not show the order of day and month, nor does any other date; say " +
-                Join(choices, " or "));
-}
-
-void
-DateReader::Learn(std::string_view text)
-{
-    if (!LooksLikeDate(text))
-    {
-        return;
-    }
-    const DateFields fields = SplitDate(text);
-    if (const unsigned orders = DateReadings(fields, m_orders).orders;
-        orders != 0 && !fields.isYearFirst)
-    {
-        m_orders = orders;
-    }
+    throw Error(
+        Quote(text) +
+        " does not show the order of day and month, nor does any other date; say `date_order: " +
+        Join(m_orders, "` or `date_order: ") + '`');
 }
 
 bool
 DateReader::IsOrderKnown() const
 {
-    return (m_orders & (m_orders - 1)) == 0;
+    return m_orders.size() == 1;
 }
 
 std::string
 DateReader::Describe() const
 {
-    std::string description = m_hasZones == true ? "dates with zones" : "dates without zones";
-    for (size_t i = 0; i < DATE_ORDERS.size(); ++i)
-    {
-        if (m_hasUsedOrder && m_orders == 1U << i)
-        {
-            description += Concat(" (", DATE_ORDERS[i].description, ')');
-        }
-    }
-    return description;
+    return Concat(m_hasZones == true ? "dates with zones" : "dates without zones",
+                  m_hasUsedOrder && IsOrderKnown()
+                      ? Concat(" (", DATE_ORDERS.at(m_orders[0]).description, ')')
+                      : "");
 }
 
 std::string
 DateReader::Format(long double seconds) const
 {
-    const auto whole = static_cast<std::time_t>(seconds);
-    std::tm time{};
-    gmtime_r(&whole, &time);
-    return Concat(std::put_time(&time, "%Y-%m-%d %H:%M:%S"), m_hasZones == true ? " UTC" : "");
+    const date::sys_seconds time(std::chrono::seconds(static_cast<int64_t>(seconds)));
+    return date::format(m_hasZones == true ? "%F %T UTC" : "%F %T", time);
 }
 
 } // namespace ns3::dml::detail

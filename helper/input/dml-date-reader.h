@@ -3,9 +3,11 @@
 #ifndef DML_DATE_READER_H
 #define DML_DATE_READER_H
 
+#include <chrono>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace ns3::dml::detail
 {
@@ -30,8 +32,6 @@ class DateReader
     std::optional<long double> TryRead(std::string_view text);
     /// The same, but an open order is an error.
     long double Read(std::string_view text);
-    /// Rules out the orders in which @p text is no date, and ignores a number.
-    void Learn(std::string_view text);
     bool IsOrderKnown() const;
 
     /// What was taken, such as "dates, day first, without zones".
@@ -40,12 +40,14 @@ class DateReader
     std::string Format(long double seconds) const;
 
   private:
-    /// A bit for each order that is still possible.
-    unsigned m_orders;
+    [[noreturn]] void RefuseDay(std::string_view text) const;
+
+    /// Those that are still possible.
+    std::vector<std::string> m_orders{"dmy", "mdy", "ymd"};
     bool m_isOrderGiven;
     bool m_hasUsedOrder = false;
-    /// Seconds ahead of UTC.
-    std::optional<int> m_defaultZone;
+    /// Ahead of UTC.
+    std::optional<std::chrono::minutes> m_defaultZone;
     std::optional<bool> m_hasZones;
 };
 

@@ -25,21 +25,6 @@ constexpr uint64_t HPCC_ENDLESS_BYTES = 1'000'000'000'000;
 /// What htsim gives a flow without `prio`.
 constexpr double HTSIM_DEFAULT_PRIO = 2'000'000;
 
-long double
-GetSecondsPerStartUnit(const std::string& unit)
-{
-    static const std::map<std::string, long double> units{{"s", 1},
-                                                          {"ms", 1e-3L},
-                                                          {"us", 1e-6L},
-                                                          {"ns", 1e-9L},
-                                                          {"ps", 1e-12L}};
-    if (units.count(unit) == 0)
-    {
-        throw Error("start_unit", DescribeUnknown("unit", unit, {"s", "ms", "us", "ns", "ps"}));
-    }
-    return units.at(unit);
-}
-
 class FlowFileReader
 {
   public:
@@ -54,20 +39,12 @@ class FlowFileReader
     {
         const bool isHtsim = FindHeader();
         m_file.startUnit = m_options.startUnit.value_or(isHtsim ? "ps" : "s");
-        m_secondsPerUnit = GetSecondsPerStartUnit(m_file.startUnit);
+        RequireKnown("start_unit", "unit", m_file.startUnit, {"s", "ms", "us", "ns", "ps"});
+        m_secondsPerUnit = GetSecondsIn(m_file.startUnit);
         m_file.format = isHtsim ? "htsim" : m_options.format;
-        m_headerLine = m_rows.GetLine();
+        m_header = m_rows.GetPlace();
         isHtsim ? ReadHtsim() : ReadHpcc();
-        if (m_file.flows.empty())
-        {
-            throw LocatedError(Concat(m_path, ':', m_headerLine),
-                               "",
-                               Concat("there is no flow: the header declares ",
-                                      m_declared.value_or(0),
-                                      " and the file lists ",
-                                      m_listed));
-        }
-        m_rows.CompareCounts(m_headerLine, *m_declared, m_listed, "flows");
+        CompareCounts(m_header, m_declared.value_or(0), m_listed, "flow");
         const std::string classes = SetClasses();
         SetLabels();
         m_file.description = Describe() + classes;
@@ -126,21 +103,19 @@ class FlowFileReader
 
     Time ReadTime(size_t index, const char* field)
     {
-        return m_rows.Read(index, field, [this](std::string_view word) {
-            const double start = ParseReal(WithDecimalPoint(word));
-            if (start < 0)
-            {
-                throw Error(Quote(word) + " is negative");
-            }
-            m_hasLateStart = m_hasLateStart || start > 0;
-            return RoundToTime(start * m_secondsPerUnit);
-        });
+        const double start = m_rows.ReadReal(index, field);
+        if (start < 0)
+        {
+            m_rows.Fail(field, Quote(m_rows.GetWords()[index]) + " is negative");
+        }
+        m_hasLateStart = m_hasLateStart || start > 0;
+        return Blame(m_rows, field, [&] { return RoundToTime(start * m_secondsPerUnit); });
     }
 
     void Add(FlowSpec flow)
     {
         m_file.flows.push_back(std::move(flow));
-        m_file.lines.push_back(m_rows.GetLine());
+        m_file.lines.push_back(m_rows.GetPlace().line);
     }
 
     void ReadHpcc()
@@ -154,15 +129,9 @@ class FlowFileReader
         {
             m_file.format = m_rows.LookAhead([this] { return DetectColumns(); });
         }
-        for (; m_listed < *m_declared && m_rows.NextData(m_file.format == "conweave" ? 5 : 6);
-             ++m_listed)
-        {
+        m_listed = m_rows.ReadData(*m_declared, m_file.format == "conweave" ? 5 : 6, [this] {
             ReadHpccFlow();
-        }
-        while (m_rows.NextData())
-        {
-            ++m_listed;
-        }
+        });
     }
 
     /// The last three of six cells are HPCC's `port bytes start` or ns3-rdma's `packets start
@@ -294,9 +263,9 @@ class FlowFileReader
         else if (key == "connections")
         {
             m_declared = m_rows.ReadCount(1, "connections", FlowFile::MAX_FLOWS);
-            m_headerLine = m_rows.GetLine();
+            m_header = m_rows.GetPlace();
         }
-        else if (m_rows.ReadCount(1, key.c_str()) > 0)
+        else if (m_rows.ReadCount(1, key) > 0)
         {
             RefuseHtsimFeature(key);
         }
@@ -339,10 +308,7 @@ class FlowFileReader
             {
                 RefuseHtsimFeature(key);
             }
-            if (std::count(keys.begin(), keys.end(), key) == 0)
-            {
-                m_rows.Fail("", DescribeUnknown("keyword", words[i], keys));
-            }
+            Blame(m_rows, "", [&] { RequireKnown("", "keyword", key, keys); });
             if (i + 1 == words.size() || !valueAt.emplace(key, i + 1).second)
             {
                 m_rows.Fail(key, i + 1 == words.size() ? "a value is required" : "is given twice");
@@ -456,7 +422,7 @@ class FlowFileReader
     FlowFileOptions m_options;
     WordRows m_rows;
     long double m_secondsPerUnit = 1;
-    uint32_t m_headerLine = 0;
+    FileLine m_header{};
     std::optional<uint64_t> m_declared;
     uint64_t m_listed = 0;
     bool m_hasLateStart = false;
@@ -472,11 +438,10 @@ class FlowFileReader
 FlowFile
 ReadFlowFile(const std::string& path, const FlowFileOptions& options)
 {
-    const std::vector<std::string> formats{"auto", "hpcc", "conweave", "ns3-rdma", "htsim"};
-    if (std::count(formats.begin(), formats.end(), options.format) == 0)
-    {
-        throw Error("format", detail::DescribeUnknown("format", options.format, formats));
-    }
+    detail::RequireKnown("format",
+                         "format",
+                         options.format,
+                         {"auto", "hpcc", "conweave", "ns3-rdma", "htsim"});
     return detail::FlowFileReader(path, options).Read();
 }
 

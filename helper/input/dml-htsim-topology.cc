@@ -16,15 +16,13 @@ namespace
 class HtsimSettings
 {
   public:
-    explicit HtsimSettings(std::string place)
-        : m_place(std::move(place))
+    explicit HtsimSettings(const FileLine& place)
+        : m_place(place)
     {
     }
 
     /// Takes the current row, whose keyword must be one of @p keywords in any case.
-    void Read(const WordRows& rows,
-              const std::string& path,
-              const std::vector<std::string>& keywords)
+    void Read(const WordRows& rows, const std::vector<std::string>& keywords)
     {
         const std::string_view word = rows.GetWords()[0];
         const auto keyword =
@@ -39,8 +37,7 @@ class HtsimSettings
         {
             rows.FailToMatch(*keyword + " and a whole number");
         }
-        const Setting setting{rows.ReadCount(1, keyword->c_str(), UINT32_MAX),
-                              Concat(path, ':', rows.GetLine())};
+        const Setting setting{rows.ReadCount(1, *keyword, UINT32_MAX), rows.GetPlace()};
         if (!m_settings.emplace(*keyword, setting).second)
         {
             rows.Fail(*keyword, "is given twice");
@@ -82,26 +79,26 @@ class HtsimSettings
 
     [[noreturn]] void Fail(const std::string& keyword, const std::string& cause) const
     {
-        throw LocatedError(Has(keyword) ? m_settings.at(keyword).place : m_place, keyword, cause);
+        (Has(keyword) ? m_settings.at(keyword).place : m_place).Fail(keyword, cause);
     }
 
   private:
     struct Setting
     {
         uint64_t value;
-        std::string place;
+        FileLine place;
     };
 
-    std::string m_place;
+    FileLine m_place;
     std::map<std::string, Setting> m_settings;
 };
 
 class HtsimTopologyReader
 {
   public:
-    HtsimTopologyReader(WordRows& rows, const std::string& path)
-        : m_path(path),
-          m_header(path + ":1")
+    explicit HtsimTopologyReader(WordRows& rows)
+        : m_path(rows.GetPlace().path),
+          m_header(rows.GetPlace())
     {
         ReadSettings(rows);
     }
@@ -193,15 +190,14 @@ class HtsimTopologyReader
             if (first == "tier" && words.size() == 2)
             {
                 const uint64_t number = rows.ReadCount(1, "Tier", CountTiers() - 1);
-                const HtsimSettings tier(Concat(m_path, ':', rows.GetLine()));
-                settings = &tiers.emplace(number, tier).first->second;
+                settings = &tiers.try_emplace(number, rows.GetPlace()).first->second;
             }
             // Any other row is a title or prose. Until Nodes or Tiers, so is a word and a number.
             else if (std::any_of(keywords.begin(), keywords.end(), isFirst) ||
                      (words.size() == 2 && BeginsWithNumber(words[1]) &&
                       (m_header.Has("Nodes") || m_header.Has("Tiers"))))
             {
-                settings->Read(rows, m_path, keywords);
+                settings->Read(rows, keywords);
             }
         }
         for (uint64_t number = 0; number < CountTiers(); ++number)
@@ -310,20 +306,9 @@ IsHtsimTopology(WordRows& rows)
 }
 
 TopologyFile
-ReadHtsimTopology(WordRows& rows, const std::string& path)
+ReadHtsimTopology(WordRows& rows)
 {
-    try
-    {
-        return HtsimTopologyReader(rows, path).Build();
-    }
-    catch (const LocatedError&)
-    {
-        throw;
-    }
-    catch (const Error& error)
-    {
-        throw LocatedError(path + ":1", error.GetKey(), error.GetCause());
-    }
+    return Blame(rows.GetPlace(), "", [&rows] { return HtsimTopologyReader(rows).Build(); });
 }
 
 } // namespace ns3::dml::detail

@@ -13,7 +13,7 @@ namespace ns3::dml::detail
 bool IsHtsimTopology(WordRows& rows);
 
 /// Builds the fat tree of two or three tiers that a `.topo` file describes.
-TopologyFile ReadHtsimTopology(WordRows& rows, const std::string& path);
+TopologyFile ReadHtsimTopology(WordRows& rows);
 
 } // namespace ns3::dml::detail
 

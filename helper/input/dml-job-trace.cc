@@ -16,9 +16,9 @@ CollectTraceJobs(std::string text, const std::string& path, const TraceOptions& 
     detail::TraceRows trace = detail::ParseTraceRows(std::move(text), path, options);
     if (trace.format->HasJobKeys())
     {
-        throw detail::LocatedError(detail::Concat(path, ':', trace.headerLine),
-                                   "",
-                                   "a table of job keys can be read only as a scenario's `trace`");
+        detail::FileLine{path, trace.headerLine}.Fail(
+            "",
+            "a table of job keys can be read only as a scenario's `trace`");
     }
     JobTrace collected;
     collected.description =

@@ -27,6 +27,42 @@ class LocatedError : public Error
     }
 };
 
+/// A place for errors and warnings. The path must outlive it.
+struct FileLine
+{
+    std::string_view path;
+    uint32_t line;
+
+    [[noreturn]] void Fail(const std::string& key, const std::string& cause) const
+    {
+        throw LocatedError(Concat(path, ':', line), key, cause);
+    }
+
+    void Warn(const std::string& cause) const
+    {
+        detail::Warn(Concat(path, ':', line, ": ", cause));
+    }
+};
+
+/// Runs @p action, and has `place.Fail` report its Error: at @p key, or else at the Error's own.
+template <typename Place, typename Action>
+auto
+Blame(const Place& place, const std::string& key, Action action)
+{
+    try
+    {
+        return action();
+    }
+    catch (const LocatedError&)
+    {
+        throw;
+    }
+    catch (const Error& error)
+    {
+        place.Fail(key.empty() ? error.GetKey() : key, error.GetCause());
+    }
+}
+
 } // namespace ns3::dml::detail
 
 #endif // DML_LOCATED_ERROR_H

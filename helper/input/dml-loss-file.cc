@@ -24,18 +24,26 @@ struct LossRow
 std::map<uint64_t, LossRow>
 ReadLossRows(detail::CsvReader& table)
 {
-    table.RequireColumn("loss", "; give that name to the column to use");
+    if (!table.FindHeader({"epoch"}))
+    {
+        table.Fail("", "no header row with a column 'epoch' was found");
+    }
+    const detail::CsvColumn epochs = table.Find("epoch");
+    const detail::CsvColumn losses = table.Find("loss");
+    if (!losses.Exists())
+    {
+        table.Fail("loss", "the header has no such column; give that name to the column to use");
+    }
     std::map<uint64_t, LossRow> rows;
     while (table.NextRow())
     {
-        const std::optional<uint64_t> epoch = table.GetCount("epoch");
-        const std::optional<long double> loss = table.GetNumber("loss");
+        const std::optional<uint64_t> epoch = table.GetCount(epochs);
+        const std::optional<double> loss = table.GetNumber(losses);
         if (!epoch || !loss)
         {
             table.Fail(epoch ? "loss" : "epoch", "is empty");
         }
-        const auto [row, isNew] =
-            rows.emplace(*epoch, LossRow{static_cast<double>(*loss), table.GetLine()});
+        const auto [row, isNew] = rows.emplace(*epoch, LossRow{*loss, table.GetLine()});
         if (!isNew)
         {
             table.Fail("epoch", detail::Concat(*epoch, " is on line ", row->second.line, " too"));
@@ -55,13 +63,9 @@ ReadLossRows(detail::CsvReader& table)
 } // namespace
 
 LossCurve
-ParseLossCurve(std::string text, const std::string& name)
+ReadLossCurve(const std::filesystem::path& path)
 {
-    detail::CsvReader table = detail::CsvReader::FromText(std::move(text), name);
-    if (!table.FindHeader({"epoch"}))
-    {
-        table.Fail("", "no header row with a column 'epoch' was found");
-    }
+    detail::CsvReader table(detail::ReadTextFile(path, MOST_LOSS_BYTES), path);
     const std::map<uint64_t, LossRow> rows = ReadLossRows(table);
     std::vector<double> losses;
     uint64_t expected = rows.begin()->first == 0 ? 0 : 1;
@@ -69,8 +73,7 @@ ParseLossCurve(std::string text, const std::string& name)
     {
         if (epoch != expected)
         {
-            throw detail::LocatedError(
-                detail::Concat(name, ':', row.line),
+            detail::FileLine{path.native(), row.line}.Fail(
                 "epoch",
                 detail::Concat("there is a row for ", epoch, " but none for ", expected));
         }
@@ -78,12 +81,6 @@ ParseLossCurve(std::string text, const std::string& name)
         ++expected;
     }
     return LossCurve::Measured(std::move(losses));
-}
-
-LossCurve
-ReadLossCurve(const std::filesystem::path& path)
-{
-    return ParseLossCurve(detail::ReadTextFile(path.string(), MOST_LOSS_BYTES), path.string());
 }
 
 } // namespace ns3::dml

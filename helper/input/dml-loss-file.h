@@ -13,8 +13,6 @@ namespace ns3::dml
 /// Reads a table with the columns `epoch` and `loss`. The lowest epoch, 0 or 1, is the job's first.
 /// An Error names the file, the line and the column.
 LossCurve ReadLossCurve(const std::filesystem::path& path);
-/// The same from a file's text. @p name stands for the file in messages.
-LossCurve ParseLossCurve(std::string text, const std::string& name);
 
 } // namespace ns3::dml
 

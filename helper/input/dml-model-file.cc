@@ -2,44 +2,28 @@
 
 #include "dml-model-file.h"
 
-#include "dml-located-error.h"
 #include "dml-model-formats.h"
-#include "dml-text-file.h"
 
 #include "ns3/dml-text.h"
 #include "ns3/dml-units.h"
-
-#include <algorithm>
 
 namespace ns3::dml
 {
 namespace
 {
 
-constexpr uint32_t MOST_MODEL_TITLE_LINES = 50;
-
-void
-CheckModelOption(const std::string& key,
-                 const std::string& value,
-                 const std::vector<std::string>& choices)
-{
-    if (!value.empty() && std::count(choices.begin(), choices.end(), value) == 0)
-    {
-        throw Error(key, detail::DescribeUnknown(key, value, choices));
-    }
-}
-
 /// Moves past any title, to the line that tells the format.
 std::string
-FindModelFormat(detail::ModelLines& lines, const std::string& given)
+FindModelFormat(detail::WordRows& rows, const std::string& given)
 {
-    for (uint32_t i = 0; i <= MOST_MODEL_TITLE_LINES && lines.Next(); ++i)
+    const detail::FileLine first = rows.GetPlace();
+    while (rows.Next())
     {
-        if (given != "astra-sim" && detail::BeginsPipeDreamGraph(lines.Get()))
+        if (given != "astra-sim" && detail::BeginsPipeDreamGraph(rows))
         {
             return "pipedream";
         }
-        if (given != "pipedream" && detail::BeginsAstraSimWorkload(lines.Get()))
+        if (given != "pipedream" && detail::BeginsAstraSimWorkload(rows))
         {
             return "astra-sim";
         }
@@ -48,9 +32,9 @@ FindModelFormat(detail::ModelLines& lines, const std::string& given)
     const std::string workload = "ASTRA-sim's first line, such as 'DATA'";
     if (given.empty())
     {
-        lines.Fail("not a model profile: found neither " + graph + ", nor " + workload, 1);
+        first.Fail("", "not a model profile: found neither " + graph + ", nor " + workload);
     }
-    lines.Fail("did not find " + (given == "pipedream" ? graph : workload), 1);
+    first.Fail("", "did not find " + (given == "pipedream" ? graph : workload));
 }
 
 /// PipeDream calls every profile graph.txt, in a folder named after the model.
@@ -71,57 +55,41 @@ NameModelAfter(const std::filesystem::path& path)
 } // namespace
 
 ModelFile
-ParseModelFile(std::string_view text, const std::string& name, const ModelFileOptions& options)
+ReadModelFile(const std::filesystem::path& path, const ModelFileOptions& options)
 {
     using namespace detail;
-    CheckModelOption("format", options.format, {"pipedream", "astra-sim"});
-    CheckModelOption("time_unit", options.timeUnit, {"ns", "us", "ms"});
-    ModelLines lines(text, name);
-    ModelFileOptions taken{FindModelFormat(lines, options.format), options.timeUnit};
+    if (!options.format.empty())
+    {
+        RequireKnown("format", "format", options.format, {"pipedream", "astra-sim"});
+    }
+    WordRows rows(path, ModelFile::MAX_BYTES);
+    ModelFileOptions taken{FindModelFormat(rows, options.format), options.timeUnit};
     const bool isGraph = taken.format == "pipedream";
     if (taken.timeUnit.empty())
     {
         taken.timeUnit = isGraph ? "ms" : "ns";
     }
+    RequireKnown("time_unit", "time_unit", taken.timeUnit, {"ns", "us", "ms"});
     if (isGraph && taken.timeUnit != "ms")
     {
         throw Error("time_unit", "a PipeDream graph's times are always in ms");
     }
-    try
-    {
-        ModelFile file =
-            isGraph ? ParsePipeDreamGraph(lines) : ParseAstraSimWorkload(lines, taken.timeUnit);
-        const size_t layers = file.profile.layers->size();
-        file.taken = taken;
-        file.description = Concat(name,
-                                  ": ",
-                                  layers,
-                                  layers == 1 ? " layer" : " layers",
-                                  " with ",
-                                  file.profile.gradientBytes,
-                                  " bytes and ",
-                                  FormatFixed(file.profile.compute.GetSeconds() * 1e3, 3),
-                                  " ms of compute, read as ",
-                                  file.description);
-        return file;
-    }
-    catch (const LocatedError&)
-    {
-        throw;
-    }
-    catch (const Error& error)
-    {
-        lines.Fail(error.what());
-    }
-}
-
-ModelFile
-ReadModelFile(const std::filesystem::path& path, const ModelFileOptions& options)
-{
-    ModelFile file = ParseModelFile(detail::ReadTextFile(path.string(), ModelFile::MAX_BYTES),
-                                    path.string(),
-                                    options);
+    ModelFile file = Blame(rows, "", [&] {
+        return isGraph ? ParsePipeDreamGraph(rows) : ParseAstraSimWorkload(rows, taken.timeUnit);
+    });
     file.profile.name = NameModelAfter(path);
+    file.taken = taken;
+    const size_t layers = file.profile.layers->size();
+    file.description = Concat(path.string(),
+                              ": ",
+                              layers,
+                              layers == 1 ? " layer" : " layers",
+                              " with ",
+                              file.profile.gradientBytes,
+                              " bytes and ",
+                              FormatFixed(file.profile.compute.GetSeconds() * 1e3, 3),
+                              " ms of compute, read as ",
+                              file.description);
     return file;
 }
 

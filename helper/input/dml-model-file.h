@@ -35,10 +35,6 @@ struct ModelFile
 
 /// Reads a PipeDream graph or an ASTRA-sim workload. An Error names the file and the line.
 ModelFile ReadModelFile(const std::filesystem::path& path, const ModelFileOptions& options = {});
-/// The same from a file's text. @p name stands for the file in messages.
-ModelFile ParseModelFile(std::string_view text,
-                         const std::string& name,
-                         const ModelFileOptions& options = {});
 
 } // namespace ns3::dml
 

@@ -7,7 +7,6 @@
 #include "ns3/dml-units.h"
 
 #include <algorithm>
-#include <boost/tokenizer.hpp>
 #include <cmath>
 #include <map>
 #include <set>
@@ -33,7 +32,7 @@ struct GraphNode
 {
     Layer layer;
     bool isInput = false;
-    uint32_t line = 0;
+    FileLine place{};
     std::vector<std::string> successors{};
     size_t predecessors = 0;
 };
@@ -42,7 +41,7 @@ struct GraphEdge
 {
     std::string from;
     std::string to;
-    uint32_t line;
+    FileLine place;
 };
 
 using GraphNodes = std::map<std::string, GraphNode, ByNodeNumber>;
@@ -51,7 +50,7 @@ std::map<std::string, std::string>
 SplitNodeFigures(const std::string& figures)
 {
     std::map<std::string, std::string> values;
-    for (const std::string& field : boost::tokenizer(figures, boost::char_separator<char>(",")))
+    for (const std::string& field : SplitWords(figures, ","))
     {
         const size_t equals = field.find('=');
         if (equals == std::string::npos)
@@ -131,25 +130,25 @@ ParseGraphNode(const std::string& id, std::string text)
 }
 
 void
-ReadGraphLine(const ModelLines& lines, GraphNodes& nodes, std::vector<GraphEdge>& edges)
+ReadGraphLine(const WordRows& rows, GraphNodes& nodes, std::vector<GraphEdge>& edges)
 {
-    const std::string& line = lines.Get();
+    const std::string_view line = rows.GetText();
     const size_t split = line.find(GRAPH_SEPARATOR);
     const std::string id = ToLower(Trim(line.substr(0, split)));
     const std::string rest(
         split == std::string::npos ? "" : Trim(line.substr(split + GRAPH_SEPARATOR.size())));
     if (!rest.empty() && rest.find_first_of(" \t=") == std::string::npos)
     {
-        edges.push_back({id, ToLower(rest), lines.GetNumber()});
+        edges.push_back({id, ToLower(rest), rows.GetPlace()});
     }
     else
     {
         const auto [entry, isNew] = nodes.emplace(id, ParseGraphNode(id, rest));
         if (!isNew)
         {
-            throw Error(Concat(Quote(id), " is on line ", entry->second.line, " too"));
+            throw Error(Concat(Quote(id), " is on line ", entry->second.place.line, " too"));
         }
-        entry->second.line = lines.GetNumber();
+        entry->second.place = rows.GetPlace();
     }
     if (nodes.size() > ModelProfile::MAX_LAYERS || edges.size() > MOST_GRAPH_EDGES)
     {
@@ -162,17 +161,17 @@ ReadGraphLine(const ModelLines& lines, GraphNodes& nodes, std::vector<GraphEdge>
 }
 
 GraphNodes
-ReadGraph(ModelLines& lines)
+ReadGraph(WordRows& rows)
 {
     GraphNodes nodes;
     std::vector<GraphEdge> edges;
     do
     {
-        ReadGraphLine(lines, nodes, edges);
-    } while (lines.Next());
+        ReadGraphLine(rows, nodes, edges);
+    } while (rows.Next());
     if (nodes.size() > 1 && edges.empty())
     {
-        lines.Fail("no edges follow the nodes; is the file cut short?");
+        throw Error("no edges follow the nodes; is the file cut short?");
     }
     for (const GraphEdge& edge : edges)
     {
@@ -180,7 +179,7 @@ ReadGraph(ModelLines& lines)
         {
             if (nodes.count(end) == 0)
             {
-                lines.Fail("the edge names " + Quote(end) + ", which is not a node", edge.line);
+                edge.place.Fail("", "the edge names " + Quote(end) + ", which is not a node");
             }
         }
         nodes[edge.from].successors.push_back(edge.to);
@@ -191,7 +190,7 @@ ReadGraph(ModelLines& lines)
 
 /// Of the nodes whose inputs are ready, the one with the lowest number runs next.
 std::vector<Layer>
-OrderGraphLayers(GraphNodes nodes, const ModelLines& lines)
+OrderGraphLayers(GraphNodes nodes)
 {
     std::set<std::string, ByNodeNumber> ready;
     for (const auto& [id, node] : nodes)
@@ -220,8 +219,9 @@ OrderGraphLayers(GraphNodes nodes, const ModelLines& lines)
     }
     if (!nodes.empty())
     {
-        lines.Fail(Quote(nodes.begin()->first) + " can never run: the edges form a cycle",
-                   nodes.begin()->second.line);
+        nodes.begin()->second.place.Fail("",
+                                         Quote(nodes.begin()->first) +
+                                             " can never run: the edges form a cycle");
     }
     return layers;
 }
@@ -229,19 +229,18 @@ OrderGraphLayers(GraphNodes nodes, const ModelLines& lines)
 } // namespace
 
 bool
-BeginsPipeDreamGraph(const std::string& line)
+BeginsPipeDreamGraph(const WordRows& rows)
 {
-    const std::string lower = ToLower(line);
+    const std::string lower = ToLower(rows.GetText());
     return lower.find(GRAPH_SEPARATOR) != std::string::npos &&
            (lower.rfind("node", 0) == 0 || lower.find("_compute_time") != std::string::npos);
 }
 
 ModelFile
-ParsePipeDreamGraph(ModelLines& lines)
+ParsePipeDreamGraph(WordRows& rows)
 {
     ModelFile file;
-    file.profile =
-        ModelProfile::FromLayers(file.profile.name, OrderGraphLayers(ReadGraph(lines), lines));
+    file.profile = ModelProfile::FromLayers(file.profile.name, OrderGraphLayers(ReadGraph(rows)));
     file.description = "a PipeDream graph in ms and bytes; Input nodes load data and are left out";
     return file;
 }

@@ -7,12 +7,13 @@
 #include "ns3/dml-units.h"
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/locale/encoding_utf.hpp>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
 #include <memory>
-#include <utility>
+#include <unistd.h>
 #include <zlib.h>
 
 namespace ns3::dml::detail
@@ -23,8 +24,6 @@ namespace
 /// Tables shrink about tenfold in gzip, and nothing shrinks more than a thousandfold.
 constexpr size_t MOST_GZIP_GROWTH = 200;
 constexpr size_t SMALL_AT_ANY_GROWTH = size_t{64} << 20;
-
-thread_local ReadLog* g_readLog = nullptr;
 
 void
 CheckFileSize(const std::string& path, size_t bytes, size_t mostBytes)
@@ -76,101 +75,47 @@ ReadBytes(const std::string& path, size_t mostBytes)
     return bytes;
 }
 
+/// @param bytes They begin with the byte-order mark.
 std::string
-DecodeUtf16(const std::string& bytes, bool bigEndian)
+DecodeUtf16(const std::string& bytes)
 {
-    std::u16string units;
-    for (size_t i = 2; i + 1 < bytes.size(); i += 2)
+    std::u16string units(bytes.size() / 2, 0);
+    std::memcpy(units.data(), bytes.data(), 2 * units.size());
+    if (units[0] != u'\ufeff')
     {
-        const auto high = static_cast<unsigned char>(bytes[bigEndian ? i : i + 1]);
-        const auto low = static_cast<unsigned char>(bytes[bigEndian ? i + 1 : i]);
-        units.push_back(static_cast<char16_t>(high << 8 | low));
+        swab(bytes.data(), units.data(), static_cast<ssize_t>(2 * units.size()));
     }
     return boost::locale::conv::utf_to_utf<char>(units);
 }
 
-bool
-IsUtf8(const std::string& bytes)
-{
-    namespace utf = boost::locale::utf;
-    for (auto next = bytes.begin(); next != bytes.end();)
-    {
-        const utf::code_point code = utf::utf_traits<char>::decode(next, bytes.end());
-        if (code == utf::illegal || code == utf::incomplete)
-        {
-            return false;
-        }
-    }
-    return true;
-}
-
-std::string
-ConvertToUtf8(std::string bytes)
-{
-    if (bytes.rfind("\xff\xfe", 0) == 0 || bytes.rfind("\xfe\xff", 0) == 0)
-    {
-        return DecodeUtf16(bytes, bytes[0] == '\xfe');
-    }
-    bytes.erase(0, bytes.rfind("\xef\xbb\xbf", 0) == 0 ? 3 : 0);
-    if (IsUtf8(bytes))
-    {
-        return bytes;
-    }
-    std::u16string latin1;
-    for (const char byte : bytes)
-    {
-        latin1.push_back(static_cast<unsigned char>(byte));
-    }
-    return boost::locale::conv::utf_to_utf<char>(latin1);
-}
-
 } // namespace
-
-ReadLog::ReadLog()
-    : m_outer(std::exchange(g_readLog, this))
-{
-}
-
-ReadLog::~ReadLog()
-{
-    g_readLog = m_outer;
-}
-
-void
-ReadLog::Add(const std::string& path)
-{
-    // Links are not followed, so that the path shows when one is pointed elsewhere.
-    std::error_code ignored;
-    paths.insert(std::filesystem::absolute(path, ignored));
-}
 
 std::string
 ReadTextFile(const std::string& path, size_t mostBytes)
 {
-    if (g_readLog != nullptr)
-    {
-        g_readLog->Add(path);
-    }
     return DecodeText(ReadBytes(path, mostBytes), path);
 }
 
 std::string
 DecodeText(std::string bytes, const std::string& path)
 {
-    std::string text = ConvertToUtf8(std::move(bytes));
+    const bool isUtf16 = bytes.rfind("\xff\xfe", 0) == 0 || bytes.rfind("\xfe\xff", 0) == 0;
+    std::string text = isUtf16 ? DecodeUtf16(bytes) : std::move(bytes);
     if (text.find('\0') != std::string::npos)
     {
         throw Error(Quote(path) + " is not a text file");
     }
-    size_t kept = std::min(text.find('\r'), text.size());
-    for (size_t i = kept; i < text.size(); ++i)
-    {
-        if (text[i] != '\r' || text[i + 1] != '\n')
-        {
-            text[kept++] = text[i] == '\r' ? '\n' : text[i];
-        }
-    }
-    text.resize(kept);
+    text.erase(0, text.rfind("\ufeff", 0) == 0 ? 3 : 0);
+    boost::replace_all(text, "\r\n", "\n");
+    std::replace(text.begin(), text.end(), '\r', '\n');
+    return text;
+}
+
+std::string
+WithPlainSpaces(std::string text)
+{
+    boost::replace_all(text, "\u00a0", " ");
+    boost::replace_all(text, "\u202f", " ");
     return text;
 }
 

@@ -3,12 +3,15 @@
 #include "dml-topology-file.h"
 
 #include "dml-htsim-topology.h"
+#include "dml-number-style.h"
 #include "dml-word-rows.h"
 
 #include "ns3/dml-router.h"
 #include "ns3/dml-text.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 #include <tuple>
 
 namespace ns3::dml
@@ -17,25 +20,6 @@ namespace detail
 {
 namespace
 {
-
-struct TopologyLayout
-{
-    const char* format;
-    const char* header;
-    std::vector<size_t> widths;
-};
-
-const std::vector<TopologyLayout>&
-GetTopologyLayouts()
-{
-    static const std::vector<TopologyLayout> layouts{
-        {"hpcc", "`nodes switches links`", {3}},
-        {"ns3-datacenter",
-         "`nodes switches top-of-rack-switches links [host-rate fabric-rate]`",
-         {4, 6}},
-        {"simai", "`nodes GPUs-a-server NVSwitches switches links GPU-type`", {5, 6}}};
-    return layouts;
-}
 
 class TopologyFileReader
 {
@@ -50,7 +34,7 @@ class TopologyFileReader
     {
         if (format == "htsim" || (format == "auto" && IsHtsimTopology(m_rows)))
         {
-            return ReadHtsimTopology(m_rows, m_path);
+            return ReadHtsimTopology(m_rows);
         }
         ReadHeader(format);
         ReadSwitches();
@@ -72,7 +56,7 @@ class TopologyFileReader
     struct Cable
     {
         LinkSpec link;
-        uint32_t line;
+        FileLine place;
     };
 
     std::string DetectFormat() const
@@ -95,16 +79,17 @@ class TopologyFileReader
         {
             m_rows.Fail("", "there is no header with the numbers of nodes, switches and links");
         }
-        m_headerLine = m_rows.GetLine();
+        m_header = m_rows.GetPlace();
         m_file.format = format == "auto" ? DetectFormat() : format;
+        static const std::map<std::string, std::pair<std::set<size_t>, const char*>> layouts{
+            {"hpcc", {{3}, "nodes switches links"}},
+            {"ns3-datacenter",
+             {{4, 6}, "nodes switches top-of-rack-switches links [host-rate fabric-rate]"}},
+            {"simai", {{5, 6}, "nodes GPUs-a-server NVSwitches switches links GPU-type"}}};
         const size_t width = m_rows.GetWords().size();
-        for (const TopologyLayout& layout : GetTopologyLayouts())
+        if (const auto& [widths, header] = layouts.at(m_file.format); widths.count(width) == 0)
         {
-            if (layout.format == m_file.format &&
-                std::count(layout.widths.begin(), layout.widths.end(), width) == 0)
-            {
-                m_rows.FailToMatch(Concat("the header ", layout.header));
-            }
+            m_rows.FailToMatch(Concat("the header `", header, '`'));
         }
         const bool isSimAi = m_file.format == "simai";
         m_roles.resize(m_rows.ReadCount(0, "nodes", Topology::MAX_NODES), Role::Host);
@@ -193,7 +178,7 @@ class TopologyFileReader
             m_rows.FailToMatch(LINK_LAYOUT);
         }
         auto value = m_rows.Read(first, field, [&](std::string_view word) {
-            return parse(WithDecimalPoint(word) + unit);
+            return parse(NumberStyle().Respell(word) + unit);
         });
         const bool isBare = unit.empty() && words[first].find_first_not_of("0123456789.,eE+-") ==
                                                 std::string_view::npos;
@@ -216,33 +201,15 @@ class TopologyFileReader
         {
             m_rows.FailToMatch(LINK_LAYOUT);
         }
-        const double loss = m_rows.Read(index, "error rate", [](std::string_view word) {
-            return ParseReal(WithDecimalPoint(word));
-        });
-        return {{std::min(a, b), std::max(a, b), rate, delay, loss}, m_rows.GetLine()};
+        const double loss = m_rows.ReadReal(index, "error rate");
+        return {{std::min(a, b), std::max(a, b), rate, delay, loss}, m_rows.GetPlace()};
     }
 
     void ReadCables()
     {
-        while (m_cables.size() < m_declaredCables && m_rows.NextData(5))
-        {
-            m_cables.push_back(ReadCable());
-        }
-        uint64_t listed = m_cables.size();
-        while (m_rows.NextData())
-        {
-            ++listed;
-        }
-        if (m_cables.empty())
-        {
-            throw LocatedError(Concat(m_path, ':', m_headerLine),
-                               "",
-                               Concat("there is no link: the header declares ",
-                                      m_declaredCables,
-                                      " and the file lists ",
-                                      listed));
-        }
-        m_rows.CompareCounts(m_headerLine, m_declaredCables, listed, "links");
+        const uint64_t listed =
+            m_rows.ReadData(m_declaredCables, 5, [this] { m_cables.push_back(ReadCable()); });
+        CompareCounts(m_header, m_declaredCables, listed, "link");
         // ECMP hashes the links' ids, which therefore must not follow the order of the rows.
         std::stable_sort(m_cables.begin(), m_cables.end(), [](const Cable& a, const Cable& b) {
             const auto key = [](const LinkSpec& link) {
@@ -283,7 +250,7 @@ class TopologyFileReader
         }
         if (topology.GetHosts().empty())
         {
-            throw LocatedError(Concat(m_path, ':', m_headerLine), "", "no link reaches a host");
+            m_header.Fail("", "no link reaches a host");
         }
         if (!unlinked.empty())
         {
@@ -300,7 +267,7 @@ class TopologyFileReader
     void Build()
     {
         AddNodes();
-        for (const auto& [link, line] : m_cables)
+        for (const auto& [link, place] : m_cables)
         {
             try
             {
@@ -308,9 +275,8 @@ class TopologyFileReader
             }
             catch (const Error& error)
             {
-                throw LocatedError(Concat(m_path, ':', line),
-                                   error.GetKey() == "loss" ? "error rate" : error.GetKey(),
-                                   error.GetCause());
+                place.Fail(error.GetKey() == "loss" ? "error rate" : error.GetKey(),
+                           error.GetCause());
             }
         }
     }
@@ -377,7 +343,7 @@ class TopologyFileReader
 
     std::string m_path;
     WordRows m_rows;
-    uint32_t m_headerLine = 0;
+    FileLine m_header{};
     /// By node.
     std::vector<Role> m_roles;
     /// NVSwitches included.
@@ -396,15 +362,10 @@ class TopologyFileReader
 TopologyFile
 ReadTopologyFile(const std::string& path, const std::string& format)
 {
-    std::vector<std::string> formats{"auto", "htsim"};
-    for (const detail::TopologyLayout& layout : detail::GetTopologyLayouts())
-    {
-        formats.emplace_back(layout.format);
-    }
-    if (std::count(formats.begin(), formats.end(), format) == 0)
-    {
-        throw Error("format", detail::DescribeUnknown("format", format, formats));
-    }
+    detail::RequireKnown("format",
+                         "format",
+                         format,
+                         {"auto", "htsim", "hpcc", "ns3-datacenter", "simai"});
     return detail::TopologyFileReader(path).Read(format);
 }
 

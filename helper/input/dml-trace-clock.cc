@@ -10,6 +10,31 @@
 
 namespace ns3::dml::detail
 {
+namespace
+{
+
+/// Empty for what is no unit of time. A header may spell one out.
+std::optional<long double>
+FindSecondsIn(const std::string& unit)
+{
+    static const std::map<std::string, std::string> symbols{{"milliseconds", "ms"},
+                                                            {"sec", "s"},
+                                                            {"seconds", "s"},
+                                                            {"minutes", "min"},
+                                                            {"hours", "h"},
+                                                            {"days", "d"}};
+    const auto word = symbols.find(ToLower(unit));
+    try
+    {
+        return GetSecondsIn(word == symbols.end() ? unit : word->second);
+    }
+    catch (const Error&)
+    {
+        return std::nullopt;
+    }
+}
+
+} // namespace
 
 TraceClock::TraceClock(const CsvReader& csv,
                        const TraceOptions& options,
@@ -21,56 +46,28 @@ TraceClock::TraceClock(const CsvReader& csv,
       m_expectsDates(expectsDates),
       m_dates(options.dateOrder, options.timeZone)
 {
-    if (!options.dateUnit.empty())
+    if (!FindSecondsIn(options.dateUnit))
     {
-        try
-        {
-            GetSecondsIn(options.dateUnit);
-        }
-        catch (const Error&)
-        {
-            throw Error("date_unit",
-                        Quote(options.dateUnit) + " is no unit of time, such as s, ms or d");
-        }
+        throw Error("date_unit",
+                    Quote(options.dateUnit) + " is no unit of time, such as s, ms or d");
     }
-}
-
-long double
-TraceClock::GetSecondsIn(const std::string& unit)
-{
-    if (const auto known = m_secondsByUnit.find(unit); known != m_secondsByUnit.end())
-    {
-        return known->second;
-    }
-    static const std::map<std::string, std::string> symbols{{"milliseconds", "ms"},
-                                                            {"sec", "s"},
-                                                            {"seconds", "s"},
-                                                            {"minutes", "min"},
-                                                            {"hours", "h"},
-                                                            {"days", "d"}};
-    const auto word = symbols.find(ToLower(unit));
-    const Time one = ParseTime("1 " + (word == symbols.end() ? unit : word->second));
-    return m_secondsByUnit[unit] = static_cast<long double>(one.GetTimeStep()) / TicksPerSecond();
 }
 
 long double
 TraceClock::ReadNumber(const CsvColumn& column, const std::string& defaultUnit)
 {
     const std::string text = m_csv.GetQuantity(column);
-    const auto fail = [&](const std::string& cause) {
-        m_csv.Fail(column.name, Quote(m_csv.GetText(column)) + cause);
-    };
-    // ParseTime is slow over a million rows, so it only looks up each unit once.
+    // ParseTime is slow over a million rows.
     double number = 0;
     const auto [end, status] =
         std::from_chars(text.data() + (text[0] == '+' ? 1 : 0), text.data() + text.size(), number);
     if (status != std::errc() || !std::isfinite(number))
     {
-        fail(" is not a time");
+        m_csv.RefuseCell(column, "is not a time");
     }
     if (number < 0)
     {
-        fail(" is negative");
+        m_csv.RefuseCell(column, "is negative");
     }
     std::string unit(Trim(end));
     if (unit.empty())
@@ -78,21 +75,21 @@ TraceClock::ReadNumber(const CsvColumn& column, const std::string& defaultUnit)
         unit = column.unit.empty() ? defaultUnit : column.unit;
         if (unit.empty())
         {
-            fail(" is a number where this format has a date; say what it counts with `date_unit`: "
-                 "s, ms, or d for a spreadsheet's days");
+            m_csv.RefuseCell(
+                column,
+                "is a number where this format has a date; say what it counts with `date_unit`: "
+                "s, ms, or d for a spreadsheet's days");
         }
         m_unitByColumn.try_emplace(column.name, unit);
     }
-    try
+    const std::optional<long double> seconds = FindSecondsIn(unit);
+    if (!seconds)
     {
-        return number * GetSecondsIn(unit);
+        m_csv.RefuseCell(column,
+                         "is not a time: " + Quote(unit) +
+                             " is none of the units d, h, min, s, ms, us and ns");
     }
-    catch (const Error&)
-    {
-        m_csv.Fail(column.name,
-                   Quote(m_csv.GetText(column)) + " is not a time: " + Quote(unit) +
-                       " is none of the units d, h, min, s, ms, us and ns");
-    }
+    return number * *seconds;
 }
 
 long double
@@ -105,7 +102,7 @@ TraceClock::ReadClockTime(const CsvColumn& column) const
     std::smatch parts;
     if (text.size() > LONGEST || !std::regex_match(text, parts, pattern))
     {
-        m_csv.Fail(column.name, Quote(text) + " is not a time; with colons, write [D-]HH:MM:SS");
+        m_csv.RefuseCell(column, "is not a time; with colons, write [D-]HH:MM:SS");
     }
     const auto get = [&parts](size_t index) {
         return parts[index].matched ? ParseReal(parts.str(index)) : 0;
@@ -125,8 +122,7 @@ TraceClock::ReadSpan(const CsvColumn& column)
                                     : ReadClockTime(column);
     if (seconds * TicksPerSecond() > LONGEST_TIME)
     {
-        m_csv.Fail(column.name,
-                   Quote(m_csv.GetText(column)) + " is beyond the longest simulated time");
+        m_csv.RefuseCell(column, "is beyond the longest simulated time");
     }
     return seconds;
 }
@@ -134,33 +130,22 @@ TraceClock::ReadSpan(const CsvColumn& column)
 long double
 TraceClock::ReadDate(const CsvColumn& column)
 {
-    // The reader whose row is at fault.
-    std::optional<CsvReader> ahead;
-    try
+    const auto tryRead = [&](const CsvReader& csv) {
+        return Blame(csv, column.name, [&] { return m_dates.TryRead(csv.GetText(column)); });
+    };
+    if (const std::optional<long double> seconds = tryRead(m_csv))
     {
-        if (const std::optional<long double> seconds = m_dates.TryRead(m_csv.GetText(column)))
+        return *seconds;
+    }
+    // A later date may show the order of day and month.
+    for (CsvReader ahead = m_csv; !m_dates.IsOrderKnown() && ahead.NextRow();)
+    {
+        if (DateReader::LooksLikeDate(ahead.GetText(column)))
         {
-            return *seconds;
+            tryRead(ahead);
         }
-        if (!m_hasLookedAhead)
-        {
-            m_hasLookedAhead = true;
-            for (ahead = m_csv; !m_dates.IsOrderKnown() && ahead->NextRow();)
-            {
-                m_dates.Learn(ahead->GetText(column));
-            }
-            ahead.reset();
-        }
-        return m_dates.Read(m_csv.GetText(column));
     }
-    catch (const LocatedError&)
-    {
-        throw;
-    }
-    catch (const Error& error)
-    {
-        (ahead ? *ahead : m_csv).Fail(column.name, error.GetCause());
-    }
+    return Blame(m_csv, column.name, [&] { return m_dates.Read(m_csv.GetText(column)); });
 }
 
 std::optional<long double>
@@ -174,9 +159,9 @@ TraceClock::ReadMoment(const CsvColumn& column)
     const bool isDate = DateReader::LooksLikeDate(text);
     if (m_hasDates.value_or(isDate) != isDate)
     {
-        m_csv.Fail(column.name,
-                   Quote(text) + (isDate ? " is not a number" : " is not a date") +
-                       ", unlike the times before it");
+        m_csv.RefuseCell(
+            column,
+            Concat("is not a ", isDate ? "number" : "date", ", unlike the times before it"));
     }
     m_hasDates = isDate;
     if (isDate)

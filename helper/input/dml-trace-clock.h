@@ -52,16 +52,13 @@ class TraceClock
     long double ReadClockTime(const CsvColumn& column) const;
     long double ReadDate(const CsvColumn& column);
     long double ReadBound(const std::string& key, const std::string& text, long double start);
-    long double GetSecondsIn(const std::string& unit);
 
     const CsvReader& m_csv;
     const TraceOptions& m_options;
     std::string m_unit;
     bool m_expectsDates;
     DateReader m_dates;
-    bool m_hasLookedAhead = false;
     std::optional<bool> m_hasDates;
-    std::map<std::string, long double> m_secondsByUnit;
     /// For the columns that held a number without a unit.
     std::map<std::string, std::string> m_unitByColumn;
 };

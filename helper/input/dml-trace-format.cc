@@ -5,8 +5,6 @@
 #include "ns3/dml-text.h"
 
 #include <algorithm>
-#include <iterator>
-#include <sstream>
 
 namespace ns3::dml::detail
 {
@@ -147,13 +145,6 @@ GetTraceFormats()
     return formats;
 }
 
-std::vector<std::string>
-SplitColumnNames(const std::string& names)
-{
-    std::istringstream stream(names);
-    return {std::istream_iterator<std::string>(stream), {}};
-}
-
 template <typename Test>
 const TraceFormat*
 FindFirstTraceFormat(Test passes)
@@ -222,7 +213,7 @@ FindHeaderlessFormat(CsvReader& csv, const std::string& name)
     first.NextRow();
     const TraceFormat* found = FindFirstTraceFormat([&](const TraceFormat& format) {
         return (name.empty() ? format.name != "synergy" : format.name == name) &&
-               format.GetFields().size() == first.CountCells();
+               SplitWords(format.fields).size() == first.CountCells();
     });
     if (found == nullptr)
     {
@@ -231,6 +222,7 @@ FindHeaderlessFormat(CsvReader& csv, const std::string& name)
                           "of Synergy 5, but this one has ",
                           first.CountCells()));
     }
+    csv.NameColumns(SplitWords(found->fields));
     return *found;
 }
 
@@ -238,9 +230,9 @@ const TraceFormat&
 RecogniseTraceHeader(const CsvReader& csv)
 {
     const auto hasAny = [&csv](const std::string& mark) {
-        const std::vector<std::string> names = SplitColumnNames(mark);
+        const std::vector<std::string> names = SplitWords(mark);
         return std::any_of(names.begin(), names.end(), [&csv](const std::string& name) {
-            return csv.Find(name).has_value();
+            return csv.Find(name).Exists();
         });
     };
     const TraceFormat* found = FindFirstTraceFormat([&](const TraceFormat& format) {
@@ -259,7 +251,7 @@ ListTraceKeyColumns(const std::string& name)
     {
         names += format.marks.empty() ? "" : ' ' + format.marks.front();
     }
-    return SplitColumnNames(names);
+    return SplitWords(names);
 }
 
 } // namespace
@@ -274,18 +266,6 @@ bool
 TraceFormat::HasDates() const
 {
     return name == "philly" || name == "slurm" || (!marks.empty() && marks.front() == "gpu_num");
-}
-
-std::vector<std::string>
-TraceFormat::GetNames(TraceField field) const
-{
-    return SplitColumnNames(columns.count(field) == 0 ? "" : columns.at(field));
-}
-
-std::vector<std::string>
-TraceFormat::GetFields() const
-{
-    return SplitColumnNames(fields);
 }
 
 const TraceFormat&
@@ -307,7 +287,7 @@ FindTraceFormat(CsvReader& csv, const std::string& path, const std::string& give
         return FindHeaderlessFormat(csv, name);
     }
     const TraceFormat& recognised = RecogniseTraceHeader(csv);
-    if (named == nullptr && recognised.name == "tiresias" && csv.Find("iteration_time"))
+    if (named == nullptr && recognised.name == "tiresias" && csv.Find("iteration_time").Exists())
     {
         csv.Fail("iteration_time",
                  "Muri has this column, but the rest is as in Tiresias; say `format: muri` for "

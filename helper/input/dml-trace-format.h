@@ -60,9 +60,6 @@ struct TraceFormat
     /// Whether it is our own, whose columns are a scenario's job keys.
     bool HasJobKeys() const;
     bool HasDates() const;
-    /// The names that the column may have. None if the format lacks it.
-    std::vector<std::string> GetNames(TraceField field) const;
-    std::vector<std::string> GetFields() const;
 };
 
 /**

@@ -426,6 +426,18 @@ class TraceJobMaker
     bool m_hasUnfittedExchange = false;
 };
 
+struct TraceRowPlace
+{
+    const TraceRows& trace;
+    uint32_t line;
+
+    [[noreturn]] void Fail(const std::string& key, const std::string& cause) const
+    {
+        const bool isId = key == "name" && !trace.format->HasJobKeys();
+        FileLine{trace.path, line}.Fail(isId ? trace.idColumn : key, cause);
+    }
+};
+
 } // namespace
 
 std::string
@@ -439,24 +451,12 @@ MakeTraceJobs(TraceRows& trace,
     for (; !trace.rows.empty(); trace.rows.pop_front())
     {
         const TraceRow& row = trace.rows.front();
-        try
-        {
+        Blame(TraceRowPlace{trace, row.line}, "", [&] {
             if (std::optional<JobArrival> arrival = maker.Make(row))
             {
                 sink(std::move(*arrival), row.line);
             }
-        }
-        catch (const LocatedError&)
-        {
-            throw;
-        }
-        catch (const Error& error)
-        {
-            const bool isId = error.GetKey() == "name" && !readKeys;
-            throw LocatedError(Concat(trace.path, ':', row.line),
-                               isId ? trace.idColumn : error.GetKey(),
-                               error.GetCause());
-        }
+        });
     }
     return maker.Finish();
 }

@@ -63,6 +63,18 @@ struct TraceRows
 /// Takes text as DecodeText gives it. @p path only names it in messages.
 TraceRows ParseTraceRows(std::string text, const std::string& path, const TraceOptions& options);
 
+/// @name The readers of ParseTraceRows, and what they share. Each begins before the first row.
+/// @{
+void ReadPublishedRows(CsvReader& csv,
+                       TraceClock& clock,
+                       const TraceOptions& options,
+                       TraceRows& trace);
+/// Zero for a blank cell.
+uint64_t ReadTraceIterations(const CsvReader& csv, const CsvColumn& column);
+/// As CsvReader::NextRow, but refuses a spreadsheet's sums, which would pass for one vast job.
+bool NextTraceRow(CsvReader& csv);
+/// @}
+
 } // namespace ns3::dml::detail
 
 #endif // DML_TRACE_ROWS_H

@@ -2,29 +2,21 @@
 
 #include "dml-word-rows.h"
 
+#include "dml-number-style.h"
 #include "dml-text-file.h"
 
 #include "ns3/dml-text.h"
 #include "ns3/dml-units.h"
 
 #include <algorithm>
-#include <charconv>
 
 namespace ns3::dml::detail
 {
 
 WordRows::WordRows(std::string path, size_t mostBytes)
     : m_path(std::move(path)),
-      m_text(ReadTextFile(m_path, mostBytes))
+      m_text(WithPlainSpaces(ReadTextFile(m_path, mostBytes)))
 {
-    // No-break spaces, and the narrow ones.
-    for (const std::string_view space : {"\xc2\xa0", "\xe2\x80\xaf"})
-    {
-        for (size_t at = 0; (at = m_text.find(space, at)) != std::string::npos;)
-        {
-            m_text.replace(at, space.size(), space.size(), ' ');
-        }
-    }
 }
 
 void
@@ -36,9 +28,7 @@ WordRows::Split(std::string_view line, std::string_view separators)
     {
         if (m_words.size() == MAX_WORDS)
         {
-            throw LocatedError(Concat(m_path, ':', m_linesRead),
-                               "",
-                               Concat("a row may hold ", MAX_WORDS, " words"));
+            FileLine{m_path, m_linesRead}.Fail("", Concat("a row may hold ", MAX_WORDS, " words"));
         }
         end = line.find_first_of(separators, begin);
         m_words.push_back(line.substr(begin, end - begin));
@@ -53,11 +43,11 @@ WordRows::Next()
     };
     while (m_next < m_text.size())
     {
-        std::string_view line = std::string_view(m_text).substr(m_next);
-        line = line.substr(0, line.find('\n'));
-        m_next += line.size() + 1;
+        const std::string_view text =
+            std::string_view(m_text).substr(m_next, m_text.find('\n', m_next) - m_next);
+        m_next += text.size() + 1;
         ++m_linesRead;
-        line = line.substr(0, std::min(line.find('#'), line.find("//")));
+        const std::string_view line = text.substr(0, std::min(text.find('#'), text.find("//")));
         Split(line, " \t;|\"");
         // A comma is a decimal mark only within a word of a row that something else separates.
         if (m_words.size() == 1 || std::any_of(m_words.begin(), m_words.end(), hasOuterComma))
@@ -67,6 +57,7 @@ WordRows::Next()
         if (!m_words.empty())
         {
             m_line = m_linesRead;
+            m_lineText = Trim(text);
             return true;
         }
     }
@@ -86,6 +77,20 @@ WordRows::NextData(size_t width)
     return false;
 }
 
+uint64_t
+WordRows::ReadData(uint64_t declared, size_t width, const std::function<void()>& read)
+{
+    uint64_t listed = 0;
+    for (; NextData(listed < declared ? width : 0); ++listed)
+    {
+        if (listed < declared)
+        {
+            read();
+        }
+    }
+    return listed;
+}
+
 bool
 WordRows::IsData() const
 {
@@ -100,21 +105,22 @@ WordRows::GetWords() const
     return m_words;
 }
 
-uint32_t
-WordRows::GetLine() const
+std::string_view
+WordRows::GetText() const
 {
-    return m_line;
+    return m_lineText;
+}
+
+FileLine
+WordRows::GetPlace() const
+{
+    return {m_path, m_line};
 }
 
 uint64_t
-WordRows::ReadCount(size_t index, const char* field, uint64_t most) const
+WordRows::ReadCount(size_t index, const std::string& field, uint64_t most) const
 {
-    // Plain digits take a way that is many times faster.
-    const std::string_view word = m_words.at(index);
-    uint32_t plain = 0;
-    const auto [end, status] = std::from_chars(word.data(), word.data() + word.size(), plain);
-    const bool isPlain = status == std::errc() && end == word.data() + word.size();
-    const uint64_t count = isPlain ? plain : Read(index, field, ParseCount);
+    const uint64_t count = Read(index, field, ParseCount);
     if (count > most)
     {
         Fail(field, Concat(count, " is above the limit of ", most));
@@ -122,29 +128,17 @@ WordRows::ReadCount(size_t index, const char* field, uint64_t most) const
     return count;
 }
 
-void
-WordRows::CompareCounts(uint32_t line, uint64_t declared, uint64_t listed, const char* things) const
+double
+WordRows::ReadReal(size_t index, const std::string& field) const
 {
-    if (declared != listed)
-    {
-        Warn(Concat(m_path,
-                    ':',
-                    line,
-                    ": declares ",
-                    declared,
-                    ' ',
-                    things,
-                    " but lists ",
-                    listed,
-                    listed > declared ? Concat("; only the first ", declared, " are used")
-                                      : "; the file may be cut short"));
-    }
+    static const NumberStyle style;
+    return Read(index, field, [](std::string_view word) { return ParseReal(style.Respell(word)); });
 }
 
 void
 WordRows::Fail(const std::string& field, const std::string& cause) const
 {
-    throw LocatedError(Concat(m_path, ':', m_line), field, cause);
+    GetPlace().Fail(field, cause);
 }
 
 void
@@ -165,22 +159,25 @@ BeginsWithNumber(std::string_view word)
     return first != std::string_view::npos && word[first] >= '0' && word[first] <= '9';
 }
 
-std::string
-WithDecimalPoint(std::string_view word)
+void
+CompareCounts(const FileLine& header, uint64_t declared, uint64_t listed, const char* thing)
 {
-    std::string text(word);
-    if (const size_t comma = text.find(','); comma != std::string::npos)
+    if (declared == 0 || listed == 0)
     {
-        const size_t decimals =
-            std::min(text.find_first_not_of("0123456789", comma + 1), text.size()) - comma - 1;
-        if (decimals == 3 && comma <= 3 && text[0] != '0')
-        {
-            throw Error(Quote(word) +
-                        " is ambiguous; write a decimal point and no thousands separator");
-        }
-        text[comma] = '.';
+        header.Fail("",
+                    Concat("there is no ",
+                           thing,
+                           ": the header declares ",
+                           declared,
+                           " and the file lists ",
+                           listed));
     }
-    return text;
+    if (declared != listed)
+    {
+        header.Warn(Concat("declares ", declared, ' ', thing, "s but lists ", listed) +
+                    (listed > declared ? Concat("; only the first ", declared, " are used")
+                                       : "; the file may be cut short"));
+    }
 }
 
 } // namespace ns3::dml::detail

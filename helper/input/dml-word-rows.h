@@ -5,6 +5,7 @@
 
 #include "dml-located-error.h"
 
+#include <functional>
 #include <string_view>
 #include <tuple>
 #include <vector>
@@ -31,13 +32,16 @@ class WordRows
     /// @param width A row of so many words that begins with a number is no prose, however garbled.
     bool NextData(size_t width = 0);
 
+    /// Calls @p read on each of the next @p declared rows of data. @return How many the file lists.
+    uint64_t ReadData(uint64_t declared, size_t width, const std::function<void()>& read);
+
     /// Returns what @p read does, and goes back so that the rows which it read come again.
     template <typename Read>
     auto LookAhead(Read read)
     {
-        const auto place = std::tuple(m_next, m_linesRead, m_line, m_words);
+        const auto place = std::tuple(m_next, m_linesRead, m_line, m_lineText, m_words);
         auto result = read();
-        std::tie(m_next, m_linesRead, m_line, m_words) = place;
+        std::tie(m_next, m_linesRead, m_line, m_lineText, m_words) = place;
         return result;
     }
 
@@ -46,25 +50,20 @@ class WordRows
 
     /// Never empty, once Next has succeeded.
     const std::vector<std::string_view>& GetWords() const;
-    uint32_t GetLine() const;
+    /// The whole line, with any comment.
+    std::string_view GetText() const;
+    FileLine GetPlace() const;
 
     /// The word at @p index through @p parse, whose Error is placed at this row and at @p field.
     template <typename Parse>
-    auto Read(size_t index, const char* field, Parse parse) const
+    auto Read(size_t index, const std::string& field, Parse parse) const
     {
-        try
-        {
-            return parse(m_words.at(index));
-        }
-        catch (const Error& error)
-        {
-            Fail(field, error.GetCause());
-        }
+        return Blame(*this, field, [&] { return parse(m_words.at(index)); });
     }
 
-    uint64_t ReadCount(size_t index, const char* field, uint64_t most = UINT64_MAX) const;
-    /// Warns, at @p line, unless the file lists as many @p things as it declares there.
-    void CompareCounts(uint32_t line, uint64_t declared, uint64_t listed, const char* things) const;
+    uint64_t ReadCount(size_t index, const std::string& field, uint64_t most = UINT64_MAX) const;
+    /// With a decimal point or comma.
+    double ReadReal(size_t index, const std::string& field) const;
     [[noreturn]] void Fail(const std::string& field, const std::string& cause) const;
     /// Fails with @p layout, and with how many words the row has instead.
     [[noreturn]] void FailToMatch(const std::string& layout) const;
@@ -77,12 +76,13 @@ class WordRows
     size_t m_next = 0;
     uint32_t m_linesRead = 0;
     uint32_t m_line = 1;
+    std::string_view m_lineText;
     std::vector<std::string_view> m_words;
 };
 
 bool BeginsWithNumber(std::string_view word);
-/// Turns a decimal comma into a point. Throws Error if it could be a thousands separator.
-std::string WithDecimalPoint(std::string_view word);
+/// Fails if the file has no @p thing, and warns unless it lists as many as its @p header declares.
+void CompareCounts(const FileLine& header, uint64_t declared, uint64_t listed, const char* thing);
 
 } // namespace ns3::dml::detail
 

@@ -3,8 +3,11 @@
 #ifndef DML_CSV_WRITER_H
 #define DML_CSV_WRITER_H
 
-#include "ns3/nstime.h"
+#include "ns3/dml-error.h"
+#include "ns3/dml-text.h"
+#include "ns3/dml-units.h"
 
+#include <iomanip>
 #include <optional>
 #include <ostream>
 #include <string>
@@ -22,7 +25,10 @@ struct ExactNumber
 class CsvWriter
 {
   public:
-    explicit CsvWriter(std::ostream& stream);
+    explicit CsvWriter(std::ostream& stream)
+        : m_stream(stream)
+    {
+    }
 
     template <typename... Cells>
     void WriteRow(const Cells&... cells)
@@ -33,13 +39,32 @@ class CsvWriter
     }
 
   private:
-    static std::string Format(const std::string& text);
-    static std::string Format(const char* text);
-    static std::string Format(uint32_t count);
-    static std::string Format(uint64_t count);
-    static std::string Format(double ratio);
-    static std::string Format(ExactNumber number);
-    static std::string Format(const Time& time);
+    template <typename Cell>
+    static std::string Format(const Cell& cell)
+    {
+        if constexpr (std::is_same_v<Cell, Time>)
+        {
+            return FormatSeconds(cell);
+        }
+        else if constexpr (std::is_same_v<Cell, ExactNumber>)
+        {
+            return FormatExact(cell.value);
+        }
+        else if constexpr (std::is_arithmetic_v<Cell>)
+        {
+            return std::is_integral_v<Cell> ? std::to_string(cell) : FormatFixed(cell, 6);
+        }
+        else
+        {
+            // Text that starts with an apostrophe gets a second one, so that a reader can undo
+            // this.
+            const std::string text =
+                std::string(Trim(cell).find_first_of("=+-@'") == 0 ? "'" : "") + cell;
+            return text.find_first_of(",;\"\r\n") == std::string::npos
+                       ? text
+                       : Concat(std::quoted(text, '"', '"'));
+        }
+    }
 
     template <typename T>
     static std::string Format(const std::optional<T>& value)

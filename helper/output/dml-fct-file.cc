@@ -10,10 +10,7 @@
 #include "ns3/simulator.h"
 
 #include <algorithm>
-#include <cerrno>
 #include <cmath>
-#include <cstring>
-#include <fstream>
 #include <iomanip>
 
 namespace ns3::dml::detail
@@ -117,7 +114,6 @@ WriteFctRows(std::ostream& stream,
 {
     const auto address = [](NodeId host) { return 0x0b000001 + 256 * host; };
     Router router(topology);
-    stream.imbue(std::locale::classic());
     stream << std::setfill('0');
     for (const auto& [flow, sourcePort] : rows)
     {
@@ -136,8 +132,8 @@ WriteFctRows(std::ostream& stream,
 
 } // namespace
 
-std::shared_ptr<const SpoolFile>
-SpoolFctFile(const Work& work,
+std::shared_ptr<const StagedFile>
+StageFctFile(const Work& work,
              const Topology& topology,
              const NetworkConfig& network,
              const std::optional<std::string>& folder)
@@ -159,20 +155,11 @@ SpoolFctFile(const Work& work,
         return a.flow->acknowledged < b.flow->acknowledged;
     });
 
-    auto file = std::make_shared<const SpoolFile>(folder ? std::filesystem::path(*folder)
-                                                         : std::filesystem::temp_directory_path(),
-                                                  FCT_FILE_NAME);
-    std::ofstream stream(file->GetPath(), std::ios::binary);
-    WriteFctRows(stream, rows, topology, network);
-    stream.close();
-    if (!stream)
-    {
-        const std::string reason = std::strerror(errno);
-        throw Error("cannot write " +
-                    Quote((file->GetPath().parent_path() / FCT_FILE_NAME).string()) + ": " +
-                    reason);
-    }
-    return file;
+    const std::filesystem::path place =
+        folder ? std::filesystem::path(*folder) : std::filesystem::temp_directory_path();
+    return std::make_shared<const StagedFile>(place / FCT_FILE_NAME, [&](std::ostream& stream) {
+        WriteFctRows(stream, rows, topology, network);
+    });
 }
 
 } // namespace ns3::dml::detail

@@ -3,7 +3,7 @@
 #ifndef DML_FCT_FILE_H
 #define DML_FCT_FILE_H
 
-#include "dml-spool-file.h"
+#include "dml-staged-file.h"
 
 #include "ns3/dml-network-config.h"
 #include "ns3/dml-topology.h"
@@ -26,10 +26,10 @@ constexpr uint32_t FCT_HEADER_BYTES = 48;
  * when the receivers have all, so if @p work is done this simulates on until those ACKs are back.
  * @param folder By default the system's temporary one.
  */
-std::shared_ptr<const SpoolFile> SpoolFctFile(const Work& work,
-                                              const Topology& topology,
-                                              const NetworkConfig& network,
-                                              const std::optional<std::string>& folder);
+std::shared_ptr<const StagedFile> StageFctFile(const Work& work,
+                                               const Topology& topology,
+                                               const NetworkConfig& network,
+                                               const std::optional<std::string>& folder);
 
 } // namespace ns3::dml::detail
 

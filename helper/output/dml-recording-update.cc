@@ -96,7 +96,7 @@ RecordingUpdate::ListEarlier(const std::filesystem::path& folder)
     return names;
 }
 
-RecordingUpdate::RecordingUpdate(std::filesystem::path folder, const SpoolFiles& files)
+RecordingUpdate::RecordingUpdate(std::filesystem::path folder, const StagedFiles& files)
     : m_folder(std::move(folder))
 {
     if (files.empty())

@@ -3,7 +3,6 @@
 #ifndef DML_RECORDING_UPDATE_H
 #define DML_RECORDING_UPDATE_H
 
-#include "dml-spool-file.h"
 #include "dml-staged-file.h"
 
 #include <list>
@@ -24,7 +23,7 @@ class RecordingUpdate
     static std::vector<std::string> ListEarlier(const std::filesystem::path& folder);
 
     /// Stages the files, and leaves those in the folder as they are.
-    RecordingUpdate(std::filesystem::path folder, const SpoolFiles& files);
+    RecordingUpdate(std::filesystem::path folder, const StagedFiles& files);
 
     void Publish();
 

@@ -2,6 +2,9 @@
 
 #include "dml-results.h"
 
+#include "dml-result-directory.h"
+#include "dml-text-table.h"
+
 #include "ns3/dml-error.h"
 #include "ns3/dml-text.h"
 
@@ -10,9 +13,148 @@
 #include <cstring>
 #include <map>
 #include <numeric>
+#include <ostream>
 
 namespace ns3::dml
 {
+namespace
+{
+
+using detail::ShowCount;
+using detail::ShowTime;
+
+constexpr size_t MOST_ROWS_PRINTED = 24;
+
+void
+PrintRows(std::ostream& stream,
+          const std::vector<detail::TextRow>& rows,
+          size_t textColumns,
+          size_t total)
+{
+    if (total > 0)
+    {
+        detail::PrintTable(stream, rows, textColumns);
+        if (total > MOST_ROWS_PRINTED)
+        {
+            stream << "... and " << ShowCount(total - MOST_ROWS_PRINTED) << " more\n";
+        }
+        stream << '\n';
+    }
+}
+
+void
+PrintJobs(std::ostream& stream, const std::vector<JobResult>& jobs)
+{
+    std::vector<detail::TextRow> rows{{"job",
+                                       "status",
+                                       "sync",
+                                       "workers",
+                                       "arrival",
+                                       "waited",
+                                       "completion",
+                                       "iteration",
+                                       "sent"}};
+    for (size_t i = 0; i < std::min(jobs.size(), MOST_ROWS_PRINTED); ++i)
+    {
+        const JobResult& job = jobs[i];
+        rows.push_back({job.name,
+                        detail::GetStatusName(job.status),
+                        job.sync,
+                        std::to_string(job.workers),
+                        ShowTime(job.arrival),
+                        job.start ? ShowTime(*job.start - job.arrival) : "-",
+                        ShowTime(job.GetCompletionTime()),
+                        ShowTime(job.meanIteration),
+                        detail::ShowBytes(job.bytesSent)});
+    }
+    PrintRows(stream, rows, 3, jobs.size());
+}
+
+void
+PrintFlows(std::ostream& stream, const std::vector<FlowResult>& flows)
+{
+    const size_t listed = std::count_if(flows.begin(), flows.end(), [](const FlowResult& flow) {
+        return !flow.background;
+    });
+    std::vector<detail::TextRow> rows{
+        {"flow", "src", "dst", "size", "start", "completion", "slowdown"}};
+    for (size_t id = 0; id < std::min(listed, MOST_ROWS_PRINTED); ++id)
+    {
+        const FlowRecord& flow = flows[id];
+        const std::optional<double> slowdown = flow.GetSlowdown();
+        rows.push_back({std::to_string(id),
+                        std::to_string(flow.source),
+                        std::to_string(flow.destination),
+                        detail::ShowBytes(flow.bytes),
+                        ShowTime(flow.start),
+                        ShowTime(flow.GetCompletionTime()),
+                        slowdown ? detail::FormatFixed(*slowdown, 2) : "-"});
+    }
+    PrintRows(stream, rows, 1, listed);
+}
+
+void
+PrintFastForward(std::ostream& stream, const Results& results)
+{
+    double worst = 0;
+    std::vector<std::string> unsettled;
+    for (const JobResult& job : results.jobs)
+    {
+        worst =
+            std::max(worst,
+                     job.error.GetDouble() /
+                         std::max(1.0, job.GetCompletionTime().value_or(Time::Max()).GetDouble()));
+        if (job.didNotSettle)
+        {
+            unsettled.push_back(detail::Quote(job.name));
+        }
+    }
+    if (const uint64_t skipped = results.CountIterationsSkipped(); skipped > 0)
+    {
+        stream << "Skipped: " << ShowCount(skipped) << " of "
+               << ShowCount(skipped + results.CountIterationsSimulated())
+               << " iterations; completion times may be off by up to "
+               << detail::FormatFixed(100 * worst, 2) << "%\n";
+    }
+    if (const size_t count = unsettled.size(); count > 0)
+    {
+        constexpr size_t MOST_NAMED = 5;
+        unsettled.resize(std::min(count, MOST_NAMED));
+        stream << "Slow:    " << detail::Join(unsettled, ", ")
+               << (count > MOST_NAMED ? " and " + ShowCount(count - MOST_NAMED) + " more" : "")
+               << " did not settle for a while, and had to be simulated\n";
+    }
+}
+
+void
+PrintBackground(std::ostream& stream, const Results& results)
+{
+    uint64_t finished = 0;
+    std::vector<double> slowdowns;
+    for (const FlowResult& flow : results.flows)
+    {
+        if (flow.background)
+        {
+            finished += flow.finish ? 1 : 0;
+            FlowRecord soFar = flow;
+            soFar.finish = flow.finish.value_or(results.simulatedTime);
+            slowdowns.push_back(flow.connection ? soFar.GetSlowdown().value_or(0) : 0);
+        }
+    }
+    if (slowdowns.empty())
+    {
+        return;
+    }
+    std::sort(slowdowns.begin(), slowdowns.end());
+    stream << "Traffic: " << ShowCount(finished) << " of " << ShowCount(slowdowns.size())
+           << " background flows finished, slowdown "
+           << (finished < slowdowns.size() ? "at least " : "")
+           << detail::FormatFixed(slowdowns[slowdowns.size() / 2], 2) << " at the median and "
+           << detail::FormatFixed(slowdowns[slowdowns.size() * 99 / 100], 2)
+           << " at the 99th percentile\n";
+}
+
+} // namespace
 
 const char*
 detail::GetStatusName(JobStatus status)
@@ -220,6 +362,49 @@ Results::GetLinkTotals() const
         totals.drops += link.drops;
     }
     return totals;
+}
+
+void
+Results::Write(const std::string& directory) const
+{
+    detail::WriteResultDirectory(*this, directory);
+}
+
+std::ostream&
+operator<<(std::ostream& stream, const Results& results)
+{
+    PrintJobs(stream, results.jobs);
+    PrintFlows(stream, results.flows);
+    if (!results.jobs.empty())
+    {
+        stream << "Jobs:    " << ShowCount(results.CountJobs(JobStatus::Finished)) << " of "
+               << ShowCount(results.jobs.size()) << " finished, mean completion time "
+               << (results.HasUnfinishedJobs() ? "at least " : "")
+               << ShowTime(results.GetMeanCompletionTime()) << ", makespan "
+               << ShowTime(results.GetMakespan()) << '\n';
+    }
+    if (const std::optional<double> utility = results.GetTotalUtility())
+    {
+        stream << "Utility: " << detail::FormatFixed(*utility, 2) << '\n';
+    }
+    if (const uint64_t missed = results.CountMissedDeadlines(); missed > 0)
+    {
+        stream << "Late:    " << ShowCount(missed) << (missed == 1 ? " job" : " jobs") << '\n';
+    }
+    PrintFastForward(stream, results);
+    PrintBackground(stream, results);
+    const LinkStats totals = results.GetLinkTotals();
+    stream << "Network: " << ShowCount(results.transport.dataPackets) << " data packets, "
+           << ShowCount(totals.marks) << " marks, " << ShowCount(totals.pauses) << " pauses, "
+           << ShowCount(totals.drops) << " drops, " << ShowCount(results.transport.retransmissions)
+           << " resent\n"
+           << "Run:     " << ShowTime(results.simulatedTime) << " simulated in "
+           << detail::FormatFixed(results.cpuSeconds, 2) << " s of CPU\n";
+    if (!results.unfinished.empty())
+    {
+        stream << "Ended:   " << results.unfinished << '\n';
+    }
+    return stream;
 }
 
 } // namespace ns3::dml

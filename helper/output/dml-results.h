@@ -4,7 +4,7 @@
 #define DML_RESULTS_H
 
 #include "dml-row-log.h"
-#include "dml-spool-file.h"
+#include "dml-staged-file.h"
 
 #include "ns3/dml-cluster.h"
 #include "ns3/dml-congestion-log.h"
@@ -170,7 +170,7 @@ struct Results
     /// The scenario with its defaults filled in, if the run came from a scenario file.
     std::string scenarioYaml;
     /// What was recorded. It waits on disk for Write, and goes with the last copy of these results.
-    detail::SpoolFiles recordings;
+    detail::StagedFiles recordings;
     /// The files that the scenario read, which Write copies.
     std::shared_ptr<const detail::ScenarioInputs> inputs;
 

@@ -5,80 +5,54 @@
 #include "ns3/dml-error.h"
 #include "ns3/dml-text.h"
 
+#include <atomic>
 #include <cerrno>
-#include <charconv>
 #include <csignal>
+#include <cstdio>
 #include <cstring>
 #include <fcntl.h>
 #include <fstream>
+#include <regex>
 #include <unistd.h>
 
 namespace ns3::dml::detail
 {
-namespace
-{
-
-bool
-FlushToDisk(const std::filesystem::path& path)
-{
-    const int file = open(path.c_str(), O_WRONLY | O_CLOEXEC);
-    const bool flushed = file >= 0 && fsync(file) == 0;
-    return file >= 0 && close(file) == 0 && flushed;
-}
-
-/// Takes a last extension that is a number off @p name. @return The number, or -1.
-pid_t
-TakeNumberedExtension(std::filesystem::path& name)
-{
-    const std::string extension = name.extension().string();
-    const char* const end = extension.data() + extension.size();
-    pid_t number = -1;
-    if (extension.empty() || std::from_chars(extension.data() + 1, end, number).ptr != end ||
-        number < 0)
-    {
-        return -1;
-    }
-    name = name.stem();
-    return number;
-}
-
-/// Whether it is .NAME.PID.partial or .NAME.PID.ATTEMPT.partial, of a process that is gone.
-bool
-IsAbandonedFile(const std::filesystem::path& file)
-{
-    if (file.extension() != ".partial" || file.filename().string().front() != '.')
-    {
-        return false;
-    }
-    std::filesystem::path name = file.stem();
-    const pid_t last = TakeNumberedExtension(name);
-    const pid_t previous = TakeNumberedExtension(name);
-    const pid_t writer = previous < 0 ? last : previous;
-    return name.has_extension() && writer > 0 && kill(writer, 0) != 0 && errno == ESRCH;
-}
-
-} // namespace
 
 void
 RemoveAbandonedFiles(const std::filesystem::path& folder)
 {
-    std::error_code failure;
-    for (std::filesystem::directory_iterator entry(folder, failure), end; entry != end;
-         entry.increment(failure))
+    // .NAME.PID.NUMBER.partial. The Python package's files have no number.
+    static const std::regex staged(R"(\..*\.[a-z-]+\.([1-9]\d{0,8})(\.\d+)?\.partial)");
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator(folder, ignored))
     {
-        if (IsAbandonedFile(entry->path()))
+        const std::string name = entry.path().filename();
+        if (std::smatch parts; std::regex_match(name, parts, staged) &&
+                               kill(std::stoi(parts[1]), 0) != 0 && errno == ESRCH)
         {
-            unlink(entry->path().c_str());
+            unlink(entry.path().c_str());
         }
     }
 }
 
 StagedFile::StagedFile(std::filesystem::path destination)
-    : m_destination(std::move(destination)),
-      m_staged(m_destination.parent_path() /
-               Concat('.', m_destination.filename().string(), '.', getpid(), ".partial"))
+    : m_destination(std::move(destination))
 {
-    Discard();
+    static std::atomic<uint64_t> number{0};
+    // Not mkstemp, whose files only their owner may read.
+    int file = -1;
+    while (file < 0)
+    {
+        m_staged =
+            std::filesystem::absolute(m_destination)
+                .replace_filename(Concat('.', GetName(), '.', getpid(), '.', number++, ".partial"));
+        file = open(m_staged.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (file < 0 && errno != EEXIST)
+        {
+            Fail(std::strerror(errno));
+        }
+    }
+    close(file);
 }
 
 // These two delegate, so the destructor cleans up when they throw.
@@ -88,52 +62,54 @@ StagedFile::StagedFile(std::filesystem::path destination,
 {
     std::ofstream stream(m_staged, std::ios::binary);
     stream.imbue(std::locale::classic());
-    if (stream)
+    write(stream);
+    stream.close();
+    if (!stream)
     {
-        write(stream);
-        stream.close();
+        Fail(std::strerror(errno));
     }
-    if (!stream || !FlushToDisk(m_staged))
-    {
-        const std::string reason = std::strerror(errno);
-        throw Error("cannot write " + Quote(m_destination.string()) + ": " + reason);
-    }
+    FlushToDisk();
 }
 
-StagedFile::StagedFile(std::filesystem::path destination, const SpoolFile& content)
+StagedFile::StagedFile(std::filesystem::path destination, const StagedFile& content)
     : StagedFile(std::move(destination))
 {
     namespace fs = std::filesystem;
-    // A link spares the copy of a large file, but two folders' files must not share their content.
     std::error_code failure;
-    const bool isInPlace = fs::equivalent(content.GetPath().parent_path(),
-                                          fs::absolute(m_staged).parent_path(),
-                                          failure);
-    if (isInPlace)
+    fs::remove(m_staged, failure);
+    // A link spares the copy of a large file, but two folders' files must not share their content.
+    if (!fs::equivalent(content.m_staged.parent_path(), m_staged.parent_path(), failure) ||
+        link(content.m_staged.c_str(), m_staged.c_str()) != 0)
     {
-        fs::create_hard_link(content.GetPath(), m_staged, failure);
+        fs::copy_file(content.m_staged, m_staged, failure);
     }
-    if (!isInPlace || failure)
+    if (failure)
     {
-        fs::copy_file(content.GetPath(), m_staged, failure);
+        Fail(failure.message());
     }
-    if (failure || !FlushToDisk(m_staged))
-    {
-        const std::string reason = failure ? failure.message() : std::strerror(errno);
-        throw Error("cannot write " + Quote(m_destination.string()) + ": " + reason);
-    }
+    FlushToDisk();
 }
 
 StagedFile::~StagedFile()
 {
-    Discard();
+    unlink(m_staged.c_str());
 }
 
 void
-StagedFile::Discard() const
+StagedFile::FlushToDisk() const
 {
-    std::error_code ignored;
-    std::filesystem::remove(m_staged, ignored);
+    const int file = open(m_staged.c_str(), O_WRONLY | O_CLOEXEC);
+    const bool isFlushed = file >= 0 && fsync(file) == 0;
+    if (file < 0 || close(file) != 0 || !isFlushed)
+    {
+        Fail(std::strerror(errno));
+    }
+}
+
+std::string
+StagedFile::GetName() const
+{
+    return m_destination.filename();
 }
 
 const std::filesystem::path&
@@ -154,12 +130,16 @@ StagedFile::PublishAs(std::filesystem::path destination)
 void
 StagedFile::Publish()
 {
-    std::error_code failure;
-    std::filesystem::rename(m_staged, m_destination, failure);
-    if (failure)
+    if (std::rename(m_staged.c_str(), m_destination.c_str()) != 0)
     {
-        throw Error("cannot write " + Quote(m_destination.string()) + ": " + failure.message());
+        Fail(std::strerror(errno));
     }
+}
+
+void
+StagedFile::Fail(const std::string& reason) const
+{
+    throw Error("cannot write " + Quote(m_destination.string()) + ": " + reason);
 }
 
 } // namespace ns3::dml::detail

@@ -3,43 +3,47 @@
 #ifndef DML_STAGED_FILE_H
 #define DML_STAGED_FILE_H
 
-#include "dml-spool-file.h"
-
 #include <filesystem>
 #include <functional>
 #include <iosfwd>
+#include <memory>
+#include <vector>
 
 namespace ns3::dml::detail
 {
 
 /// A file that is written under a hidden name, and takes its own only when it is whole and on disk.
+/// Until then it lasts as long as this object. Every method throws Error if it cannot write.
 class StagedFile
 {
   public:
-    /// Throws Error if the content cannot be written in full.
+    /// Empty, for a recording to grow in. A StagedFile that is made from it can be published.
+    explicit StagedFile(std::filesystem::path destination);
     StagedFile(std::filesystem::path destination, const std::function<void(std::ostream&)>& write);
-    StagedFile(std::filesystem::path destination, const SpoolFile& content);
-    /// Removes the content, unless it was published.
+    StagedFile(std::filesystem::path destination, const StagedFile& content);
     ~StagedFile();
     StagedFile(const StagedFile&) = delete;
     StagedFile& operator=(const StagedFile&) = delete;
 
-    /// Where the content waits to be published.
+    /// The one that it is to take.
+    std::string GetName() const;
+    /// Where the content waits.
     const std::filesystem::path& GetPath() const;
     void Publish();
     /// Under another name, whose folder is created if need be.
     void PublishAs(std::filesystem::path destination);
+    [[noreturn]] void Fail(const std::string& reason) const;
 
   private:
-    explicit StagedFile(std::filesystem::path destination);
-
-    void Discard() const;
+    void FlushToDisk() const;
 
     std::filesystem::path m_destination;
     std::filesystem::path m_staged;
 };
 
-/// Removes the hidden files that a StagedFile or SpoolFile of a killed process left in @p folder.
+using StagedFiles = std::vector<std::shared_ptr<const StagedFile>>;
+
+/// Removes the hidden files that a killed process has left in @p folder.
 void RemoveAbandonedFiles(const std::filesystem::path& folder);
 
 } // namespace ns3::dml::detail

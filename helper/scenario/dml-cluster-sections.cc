@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "dml-cluster-sections.h"
-
-#include "dml-scheduler-sections.h"
+#include "dml-sections.h"
 
 #include "ns3/dml-fabric-helper.h"
 #include "ns3/dml-text.h"
@@ -37,19 +35,19 @@ ReadWiring(Section& section, Shape shape)
 }
 
 Topology
-ReadTopologyFromFile(Section& section, std::vector<std::string>& notes)
+ReadTopologyFromFile(Section& section)
 {
     section.AllowOnly({"kind", "file", "format"});
     const std::string path = section.RequirePath("file");
     const std::string format =
         section.Choose("format", {"auto", "hpcc", "ns3-datacenter", "simai", "htsim"});
     TopologyFile file = section.Blame([&] { return ReadTopologyFile(path, format); }, "file");
-    notes.push_back(file.description);
+    section.Note(file.description);
     return std::move(file.topology);
 }
 
 Topology
-ReadShape(Section section, std::vector<std::string>& notes)
+ReadShape(Section section)
 {
     if (!section.Has("kind"))
     {
@@ -69,7 +67,7 @@ ReadShape(Section section, std::vector<std::string>& notes)
         section.Choose("kind", {"star", "dumbbell", "leaf-spine", "fat-tree", "rail", "file"});
     if (kind == "file")
     {
-        return ReadTopologyFromFile(section, notes);
+        return ReadTopologyFromFile(section);
     }
     if (kind == "rail")
     {
@@ -148,10 +146,10 @@ ReadHostGroup(Section& group, const HostSpec& usual, Topology& topology)
 } // namespace
 
 Topology
-ReadTopology(Section& scenario, std::vector<std::string>& notes)
+ReadTopology(Section& scenario)
 {
     scenario.RequireKey("topology");
-    Topology topology = ReadShape(scenario.GetSection("topology"), notes);
+    Topology topology = ReadShape(scenario.GetSection("topology"));
 
     Section section = scenario.GetSection("hosts");
     section.AllowOnly({"gpus", "cpus", "memory", "internal_rate", "groups", "interference"});
@@ -218,11 +216,10 @@ ReadNetwork(Section& scenario, Simulation& simulation)
         config.buffer = section.Find("buffer", SIZE);
     }
     config.routing = section.Get("routing", TEXT, config.routing);
-    if (const std::string recovery = section.Choose("recovery", {"auto", "go-back-n", "selective"});
-        recovery != "auto")
-    {
-        config.recovery = recovery == "selective" ? Recovery::Selective : Recovery::GoBackN;
-    }
+    config.recovery = section.ChooseValue<Recovery>("recovery",
+                                                    {{"auto", Recovery::Auto},
+                                                     {"go-back-n", Recovery::GoBackN},
+                                                     {"selective", Recovery::Selective}});
     config.stripe = section.Get("stripe", FLAG, config.stripe);
     section.Blame([&] { simulation.SetNetwork(config); });
 }

@@ -7,10 +7,12 @@
 #include "ns3/dml-text.h"
 
 #include <algorithm>
+#include <boost/algorithm/string/classification.hpp>
 #include <boost/locale/utf.hpp>
+#include <map>
+#include <optional>
 #include <set>
 #include <utility>
-#include <yaml-cpp/depthguard.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
@@ -20,86 +22,6 @@ namespace
 {
 
 using Kind = Document::Kind;
-
-/// Stops at what would make yaml-cpp's LoadAll run out of memory: too many values, at hundreds of
-/// bytes each, or a comma outside brackets, at which it makes empty documents without end.
-class LoadGuard : public YAML::EventHandler
-{
-  public:
-    struct TooManyValues
-    {
-        YAML::Mark mark;
-    };
-
-    static void Check(const std::string& text)
-    {
-        // Between brackets the scanner may read all before it reports the first value.
-        const auto beginsValue = [](char letter) {
-            return letter == ',' || letter == '[' || letter == '{';
-        };
-        if (static_cast<size_t>(std::count_if(text.begin(), text.end(), beginsValue)) >
-            Document::MAX_VALUES)
-        {
-            throw TooManyValues();
-        }
-        std::istringstream stream(text);
-        YAML::Parser parser(stream);
-        for (LoadGuard guard; parser.HandleNextDocument(guard);)
-        {
-        }
-    }
-
-  private:
-    using Mark = const YAML::Mark&;
-    using Text = const std::string&;
-
-    void OnDocumentStart(Mark mark) override
-    {
-        if (std::exchange(m_lastStart, mark.pos) == mark.pos)
-        {
-            throw YAML::ParserException(mark, "stray comma");
-        }
-    }
-
-    void Count(Mark mark, size_t values)
-    {
-        if ((m_values += values) > Document::MAX_VALUES)
-        {
-            throw TooManyValues{mark};
-        }
-    }
-
-    void Open(Mark mark, YAML::anchor_t anchor)
-    {
-        m_open.emplace_back(anchor, m_values);
-        Count(mark, 1);
-    }
-
-    void Close()
-    {
-        m_sizes[m_open.back().first] = m_values - m_open.back().second;
-        m_open.pop_back();
-    }
-
-    // clang-format off
-    void OnDocumentEnd() override {}
-    void OnNull(Mark at, YAML::anchor_t) override { Count(at, 1); }
-    void OnAlias(Mark at, YAML::anchor_t anchor) override { Count(at, std::max<size_t>(1, m_sizes[anchor])); }
-    void OnScalar(Mark at, Text, YAML::anchor_t, Text) override { Count(at, 1); }
-    void OnSequenceStart(Mark at, Text, YAML::anchor_t anchor, YAML::EmitterStyle::value) override { Open(at, anchor); }
-    void OnSequenceEnd() override { Close(); }
-    void OnMapStart(Mark at, Text, YAML::anchor_t anchor, YAML::EmitterStyle::value) override { Open(at, anchor); }
-    void OnMapEnd() override { Close(); }
-
-    // clang-format on
-
-    int m_lastStart = -1;
-    /// With aliases expanded.
-    size_t m_values = 0;
-    /// Each open list's or map's anchor, and the values before it.
-    std::vector<std::pair<YAML::anchor_t, size_t>> m_open;
-    std::map<YAML::anchor_t, size_t> m_sizes;
-};
 
 /// Names blanks that look like spaces but are none to YAML, for the end of a message.
 std::string
@@ -139,12 +61,11 @@ SurvivesWriting(const std::string& text)
     return true;
 }
 
-/// Turns yaml-cpp's graph into a tree, within limits that stop aliases from expanding without
-/// bound.
-class YamlConverter
+/// Builds a tree from the parser's events, within limits that keep aliases from filling the memory.
+class DocumentBuilder : public YAML::EventHandler
 {
   public:
-    YamlConverter(std::string source, bool hasLines)
+    DocumentBuilder(std::string source, bool hasLines)
         : m_source(std::move(source)),
           m_hasLines(hasLines)
     {
@@ -154,66 +75,74 @@ class YamlConverter
     {
         // Before a last line end, yaml-cpp lets an open quotation swallow the rest of the file.
         text.erase(text.find_last_not_of(" \t\n") + 1);
+        // Between brackets it may read all before it reports the first value.
+        CheckLimits(std::count_if(text.begin(), text.end(), boost::is_any_of(",[{")), 0);
+        std::istringstream stream(text);
         try
         {
-            LoadGuard::Check(text);
-            std::vector<YAML::Node> documents = YAML::LoadAll(text);
-            while (documents.size() > 1 && documents.back().IsNull())
+            for (YAML::Parser parser(stream); parser.HandleNextDocument(*this);)
             {
-                documents.pop_back();
             }
-            if (documents.size() > 1)
-            {
-                Fail(documents[1].Mark(),
-                     "",
-                     "a second YAML document begins here; a scenario is one");
-            }
-            return documents.empty() ? Document() : Convert(documents.front(), 0);
-        }
-        catch (const LoadGuard::TooManyValues& excess)
-        {
-            Fail(excess.mark,
-                 "",
-                 Concat("with its aliases expanded, a scenario may hold ",
-                        Document::MAX_VALUES,
-                        " keys and values"));
-        }
-        catch (const YAML::DeepRecursion& error)
-        {
-            Fail(error.mark, "", Concat("a scenario may hold ", Document::MAX_DEPTH, " levels"));
         }
         catch (const YAML::Exception& error)
         {
-            Fail(error.mark,
-                 "",
-                 error.msg == YAML::ErrorMsg::EOF_IN_SCALAR
+            m_line = error.mark.line + 1;
+            Fail(error.msg == YAML::ErrorMsg::EOF_IN_SCALAR
                      ? "a quotation mark, here or above, is never closed"
                      : "not valid YAML: " + Quote(error.msg) + DescribeOddBlanks(text));
         }
+        return std::move(m_root).value_or(Document());
     }
 
   private:
-    uint32_t LineOf(const YAML::Mark& mark) const
+    using Mark = const YAML::Mark&;
+    using Text = const std::string&;
+    using Anchor = YAML::anchor_t;
+
+    void OnDocumentStart(Mark mark) override
     {
-        return m_hasLines ? std::max(mark.line, 0) + 1 : 0;
+        // At a comma outside brackets, yaml-cpp would begin empty documents without end.
+        if (std::exchange(m_lastStart, mark.pos) == mark.pos)
+        {
+            throw YAML::ParserException(mark, "stray comma");
+        }
     }
 
-    [[noreturn]] void Fail(const YAML::Mark& mark,
-                           const std::string& key,
-                           const std::string& cause) const
+    void OnAlias(Mark mark, Anchor anchor) override
     {
-        throw LocatedError(m_hasLines ? Concat(m_source, ':', LineOf(mark)) : m_source, key, cause);
+        m_line = mark.line + 1;
+        if (m_anchored.count(anchor) == 0)
+        {
+            Fail("an alias may not stand within the value that it names");
+        }
+        Count(m_anchored.at(anchor), m_open.size());
+        Add(m_anchored.at(anchor));
     }
 
-    void Charge(const YAML::Node& node, size_t depth)
+    // clang-format off
+    void OnDocumentEnd() override {}
+    void OnNull(Mark at, Anchor anchor) override { Open(Kind::Null, at, anchor); Close(); }
+    void OnScalar(Mark at, Text, Anchor anchor, Text text) override { Open(Kind::Scalar, at, anchor, text); Close(); }
+    void OnSequenceStart(Mark at, Text, Anchor anchor, YAML::EmitterStyle::value) override { Open(Kind::List, at, anchor); }
+    void OnSequenceEnd() override { Close(); }
+    void OnMapStart(Mark at, Text, Anchor anchor, YAML::EmitterStyle::value) override { Open(Kind::Map, at, anchor); }
+    void OnMapEnd() override { Close(); }
+
+    // clang-format on
+
+    [[noreturn]] void Fail(const std::string& cause) const
     {
-        m_bytes += node.Scalar().size();
-        if (++m_values > Document::MAX_VALUES || m_bytes > Document::MAX_BYTES ||
+        throw LocatedError(m_hasLines ? Concat(m_source, ':', std::max(m_line, 1U)) : m_source,
+                           "",
+                           cause);
+    }
+
+    void CheckLimits(size_t values, size_t depth) const
+    {
+        if (values > Document::MAX_VALUES || m_bytes > Document::MAX_BYTES ||
             depth > Document::MAX_DEPTH)
         {
-            Fail(node.Mark(),
-                 "",
-                 Concat("with its aliases expanded, a scenario may hold ",
+            Fail(Concat("with its aliases expanded, a scenario may hold ",
                         Document::MAX_VALUES,
                         " keys and values, ",
                         Document::MAX_BYTES >> 20,
@@ -223,55 +152,77 @@ class YamlConverter
         }
     }
 
-    Document Convert(const YAML::Node& node, size_t depth)
+    void Count(const Document& value, size_t depth)
     {
-        Charge(node, depth);
-        Document value;
-        value.line = LineOf(node.Mark());
-        if (node.IsScalar())
+        m_bytes += value.key.size() + value.text.size();
+        CheckLimits(m_values += value.key.empty() ? 1 : 2, depth);
+        for (const Document& child : value.children)
         {
-            value.kind = Kind::Scalar;
-            value.text = node.Scalar();
-            if (!SurvivesWriting(value.text))
-            {
-                Fail(node.Mark(), "", Quote(value.text) + " is not UTF-8 text");
-            }
+            Count(child, depth + 1);
         }
-        else if (node.IsSequence())
-        {
-            value.kind = Kind::List;
-            for (const YAML::Node& item : node)
-            {
-                value.children.push_back(Convert(item, depth + 1));
-            }
-        }
-        else if (node.IsMap())
-        {
-            value.kind = Kind::Map;
-            ConvertEntries(node, depth + 1, value.children);
-        }
-        return value;
     }
 
-    void ConvertEntries(const YAML::Node& map, size_t depth, std::vector<Document>& entries)
+    void Open(Kind kind, Mark mark, Anchor anchor, Text text = "")
+    {
+        m_line = mark.line + 1;
+        if (!SurvivesWriting(text))
+        {
+            Fail(Quote(text) + " is not text that can be saved");
+        }
+        m_open.emplace_back(Document{kind, "", text, {}, m_hasLines ? m_line : 0}, anchor);
+        Count(m_open.back().first, m_open.size() - 1);
+    }
+
+    void Close()
+    {
+        auto [value, anchor] = std::move(m_open.back());
+        m_open.pop_back();
+        if (value.kind == Kind::Map)
+        {
+            value.children = PairUp(std::move(value.children));
+        }
+        if (anchor != YAML::NullAnchor)
+        {
+            m_anchored[anchor] = value;
+        }
+        Add(std::move(value));
+    }
+
+    void Add(Document value)
+    {
+        if (!m_open.empty())
+        {
+            m_open.back().first.children.push_back(std::move(value));
+        }
+        else if (!m_root)
+        {
+            m_root = std::move(value);
+        }
+        else if (value.kind != Kind::Null)
+        {
+            m_line = value.line;
+            Fail("a second YAML document begins here; a scenario is one");
+        }
+    }
+
+    /// A map's entries, from its keys and values in turn. Those of `<<` fill the gaps.
+    std::vector<Document> PairUp(std::vector<Document> items)
     {
         std::set<std::string> keys;
+        std::vector<Document> entries;
         std::vector<Document> merged;
-        for (const auto& entry : map)
+        for (size_t i = 0; i + 1 < items.size(); i += 2)
         {
-            Charge(entry.first, depth);
-            const std::string& key = entry.first.Scalar();
-            if (!entry.first.IsScalar() || !keys.insert(key).second)
+            const Document& key = items[i];
+            Document& value = items[i + 1];
+            value.key = key.text;
+            value.line = m_line = key.line;
+            if (key.kind != Kind::Scalar || !keys.insert(key.text).second)
             {
-                Fail(entry.first.Mark(),
-                     "",
-                     entry.first.IsScalar() ? "the key " + Quote(key) + " is given twice"
-                                            : "a key must be a word");
+                Fail(key.kind == Kind::Scalar ? "the key " + Quote(key.text) + " is given twice"
+                                              : "a key must be a word");
             }
-            Document value = Convert(entry.second, depth);
-            value.key = key;
-            value.line = LineOf(entry.first.Mark());
-            if (key != "<<")
+            if (key.text != "<<")
             {
                 entries.push_back(std::move(value));
             }
@@ -284,19 +235,28 @@ class YamlConverter
         {
             if (source.kind != Kind::Map)
             {
-                Fail(map.Mark(), "<<", "only maps can be merged");
+                m_line = source.line;
+                Fail("<<: only maps can be merged");
             }
             std::copy_if(source.children.begin(),
                          source.children.end(),
                          std::back_inserter(entries),
                          [&keys](const Document& entry) { return keys.insert(entry.key).second; });
         }
+        return entries;
     }
 
     std::string m_source;
     bool m_hasLines;
+    /// The one that an error would be about.
+    uint32_t m_line = 1;
+    int m_lastStart = -1;
     size_t m_values = 0;
     size_t m_bytes = 0;
+    /// The values that have begun and not ended, from the outermost.
+    std::vector<std::pair<Document, Anchor>> m_open;
+    std::map<Anchor, Document> m_anchored;
+    std::optional<Document> m_root;
 };
 
 /// Null if @p parent is a list without such an item. A map gets the key if it lacks it.
@@ -319,12 +279,7 @@ Descend(Document& parent, const std::string& step)
             });
         return named == children.end() ? nullptr : &*named;
     }
-    parent.kind = Kind::Map;
-    const auto found = std::find_if(children.begin(),
-                                    children.end(),
-                                    [&step](const Document& entry) { return entry.key == step; });
-    return found != children.end() ? &*found
-                                   : &children.emplace_back(Document{Kind::Null, step, "", {}, 0});
+    return &parent.GetOrAdd(step);
 }
 
 void
@@ -371,6 +326,18 @@ Document::Find(const std::string& childKey) const
     return found == children.end() ? nullptr : &*found;
 }
 
+Document&
+Document::GetOrAdd(const std::string& childKey)
+{
+    if (kind != Kind::Map)
+    {
+        *this = {Kind::Map, key, "", {}, line};
+    }
+    const Document* found = Find(childKey);
+    return found != nullptr ? children[found - children.data()]
+                            : children.emplace_back(Document{Kind::Null, childKey, "", {}});
+}
+
 Document
 ReadDocument(const std::string& path)
 {
@@ -380,7 +347,7 @@ ReadDocument(const std::string& path)
 Document
 ParseDocument(std::string text, const std::string& name)
 {
-    Document root = YamlConverter(name, true).Parse(std::move(text));
+    Document root = DocumentBuilder(name, true).Parse(std::move(text));
     root.line = std::max(root.line, 1U);
     return root;
 }
@@ -424,7 +391,7 @@ ApplyOverride(Document& root, const std::string& assignment)
                                    "; give a position from 0, or a name");
         }
     }
-    Document value = YamlConverter(place, false).Parse(assignment.substr(equals + 1));
+    Document value = DocumentBuilder(place, false).Parse(assignment.substr(equals + 1));
     value.key = target->key;
     *target = std::move(value);
 }

@@ -34,6 +34,8 @@ struct Document
     uint32_t line = 0;
 
     const Document* Find(const std::string& childKey) const;
+    /// Makes this a map if it is none, and adds a null value if it lacks the key.
+    Document& GetOrAdd(const std::string& childKey);
 };
 
 Document ReadDocument(const std::string& path);

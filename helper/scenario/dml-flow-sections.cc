@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "dml-flow-sections.h"
+#include "dml-sections.h"
 
 #include "ns3/dml-flow-file.h"
 #include "ns3/dml-flow-size-file.h"
@@ -15,7 +15,7 @@ namespace
 {
 
 BackgroundSpec
-ReadBackgroundPattern(Section& section, std::vector<std::string>& notes)
+ReadBackgroundPattern(Section& section)
 {
     const auto allow = [&section](std::vector<std::string> keys) {
         keys.insert(keys.end(), {"kind", "hosts", "start", "until", "priority", "cc"});
@@ -34,7 +34,7 @@ ReadBackgroundPattern(Section& section, std::vector<std::string>& notes)
         const FlowSizeFile file = section.Blame([&] { return ReadFlowSizeFile(path, unit); },
                                                 unit == 0U ? "size_unit" : "sizes");
         section.Record("size_unit", SIZE.format(file.unit));
-        notes.push_back(file.description);
+        section.Note(file.description);
         return {PoissonFlows{file.sizes, section.Require("load", REAL)}};
     }
     allow({"senders", "size", "every", "dst"});
@@ -120,7 +120,7 @@ WarnOfStrictClasses(const Section& section, const FlowFile& file, const NetworkC
 }
 
 FlowCounts
-ReadFlowsFromFile(Section section, Simulation& simulation, std::vector<std::string>& notes)
+ReadFlowsFromFile(Section section, Simulation& simulation)
 {
     if (section.Has("src") || section.Has("dst"))
     {
@@ -165,20 +165,17 @@ ReadFlowsFromFile(Section section, Simulation& simulation, std::vector<std::stri
         }
     }
     WarnOfStrictClasses(section, file, simulation.GetNetwork());
-    notes.push_back(file.description);
+    section.Note(file.description);
     return adder.counts;
 }
 
 size_t
-ReadBackground(Section& scenario,
-               Simulation& simulation,
-               std::vector<std::string>& notes,
-               bool hasEnd)
+ReadBackground(Section& scenario, Simulation& simulation, bool hasEnd)
 {
     std::vector<Section> sections = scenario.GetSections("background");
     for (Section& section : sections)
     {
-        BackgroundSpec traffic = ReadBackgroundPattern(section, notes);
+        BackgroundSpec traffic = ReadBackgroundPattern(section);
         traffic.hosts = section.GetCounts("hosts");
         if (section.Has("hosts") && traffic.hosts.empty())
         {
@@ -201,14 +198,13 @@ ReadBackground(Section& scenario,
 } // namespace
 
 size_t
-ReadTraffic(Section& scenario, Simulation& simulation, std::vector<std::string>& notes, bool hasEnd)
+ReadTraffic(Section& scenario, Simulation& simulation, bool hasEnd)
 {
-    const FlowCounts flows =
-        scenario.GetKind("flows") == Document::Kind::Map
-            ? ReadFlowsFromFile(scenario.GetSection("flows"), simulation, notes)
-            : ReadListedFlows(scenario, simulation);
+    const FlowCounts flows = scenario.GetKind("flows") == Document::Kind::Map
+                                 ? ReadFlowsFromFile(scenario.GetSection("flows"), simulation)
+                                 : ReadListedFlows(scenario, simulation);
     hasEnd = hasEnd || flows.all > flows.endless;
-    const size_t background = ReadBackground(scenario, simulation, notes, hasEnd);
+    const size_t background = ReadBackground(scenario, simulation, hasEnd);
     if (flows.endless > 0 && background == 0 && !hasEnd)
     {
         scenario.Fail("flows", "all are endless, so the run needs a job or `stop` to end it");

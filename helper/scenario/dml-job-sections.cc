@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "dml-job-sections.h"
-
-#include "dml-job-keys.h"
-#include "dml-model-section.h"
+#include "dml-sections.h"
 
 #include "ns3/dml-fabric-helper.h"
 #include "ns3/dml-job-check.h"
@@ -16,10 +13,10 @@ namespace
 {
 
 JobSpec
-ReadJob(Section& section, std::vector<std::string>& notes)
+ReadJob(Section& section)
 {
     JobSpec job = ReadJobKeys(section);
-    NamedModel model = ReadModel(section, "model", notes);
+    NamedModel model = ReadModel(section, "model");
     job.model = std::move(model.profile);
     if (!model.sync.empty() && !section.Has("sync"))
     {
@@ -47,7 +44,7 @@ ReadOasisArrivals(Section& section, Simulation& simulation)
 } // namespace
 
 size_t
-ReadJobs(Section& scenario, Simulation& simulation, std::vector<std::string>& notes)
+ReadJobs(Section& scenario, Simulation& simulation)
 {
     std::vector<Section> sections = scenario.GetSections("jobs");
     for (Section& section : sections)
@@ -55,7 +52,7 @@ ReadJobs(Section& scenario, Simulation& simulation, std::vector<std::string>& no
         AllowJobKeys(section, {"arrival"});
         // Keeps the first place in scenario.yaml for a name that is made up below.
         section.Record("name", "");
-        const JobSpec job = ReadJob(section, notes);
+        const JobSpec job = ReadJob(section);
         const Time arrival = section.Get("arrival", TIME, Time(0));
         section.Record("name", section.Blame([&] { return simulation.Submit(job, arrival); }));
     }
@@ -63,7 +60,7 @@ ReadJobs(Section& scenario, Simulation& simulation, std::vector<std::string>& no
 }
 
 size_t
-ReadArrivals(Section& scenario, Simulation& simulation, std::vector<std::string>& notes)
+ReadArrivals(Section& scenario, Simulation& simulation)
 {
     if (!scenario.Has("arrivals"))
     {
@@ -82,7 +79,7 @@ ReadArrivals(Section& scenario, Simulation& simulation, std::vector<std::string>
     for (Section& kind : section.GetSections("mix"))
     {
         AllowJobKeys(kind, {"weight"});
-        const JobSpec job = ReadJob(kind, notes);
+        const JobSpec job = ReadJob(kind);
         const double weight = kind.Get("weight", REAL, 1.0);
         kind.Blame([&] {
             const Topology& topology = simulation.GetTopology();

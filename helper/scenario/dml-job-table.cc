@@ -1,14 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "dml-job-table.h"
-
-#include "dml-job-keys.h"
-#include "dml-model-section.h"
+#include "dml-sections.h"
 
 #include "ns3/dml-text.h"
 
 #include <algorithm>
-#include <boost/algorithm/string/split.hpp>
+#include <unordered_map>
 
 namespace ns3::dml::detail
 {
@@ -39,42 +36,21 @@ RemoveChild(Document& map, const std::string& key)
                        map.children.end());
 }
 
-Document&
-GetOrAddChild(Document& map, const std::string& key)
-{
-    if (map.kind != Document::Kind::Map)
-    {
-        map = {Document::Kind::Map, map.key, "", {}, map.line};
-    }
-    const auto found = std::find_if(map.children.begin(),
-                                    map.children.end(),
-                                    [&key](const Document& child) { return child.key == key; });
-    return found != map.children.end()
-               ? *found
-               : map.children.emplace_back(Document{Document::Kind::Null, key, "", {}, map.line});
-}
-
 /// Sets "a" or "a.b" to a single value, or to a list such as "[0, 1]".
 void
 SetFromCell(Document& job, const std::string& path, std::string_view cell)
 {
     const size_t dot = path.find('.');
-    Document& top = GetOrAddChild(job, path.substr(0, dot));
-    Document& value = dot == std::string::npos ? top : GetOrAddChild(top, path.substr(dot + 1));
+    Document& top = job.GetOrAdd(path.substr(0, dot));
+    top.line = job.line;
+    Document& value = dot == std::string::npos ? top : top.GetOrAdd(path.substr(dot + 1));
     value = {Document::Kind::Scalar, value.key, std::string(cell), {}, job.line};
     if (cell.front() == '[' && cell.back() == ']')
     {
         value.kind = Document::Kind::List;
-        std::vector<std::string> items;
-        boost::split(items, cell.substr(1, cell.size() - 2), [](char c) {
-            return c == ',' || c == ';' || c == ' ';
-        });
-        for (const std::string& item : items)
+        for (const std::string& item : SplitWords(cell.substr(1, cell.size() - 2), ",; "))
         {
-            if (!item.empty())
-            {
-                value.children.push_back({Document::Kind::Scalar, "", item, {}, job.line});
-            }
+            value.children.push_back({Document::Kind::Scalar, "", item, {}, job.line});
         }
     }
 }
@@ -97,29 +73,34 @@ MayChangeIterationTime(const std::string& path)
     return key != "utility" && key != "loss" && key != "priority";
 }
 
-} // namespace
-
-ModelProfile
-ReadTraceModel(Section& holder,
-               const std::string& key,
-               const Section& job,
-               std::vector<std::string>& notes)
+class JobTable
 {
-    NamedModel model = ReadModel(holder, key, notes);
-    if (!model.sync.empty() && !job.Has("sync"))
-    {
-        job.Fail("sync",
-                 "the model's file names " + model.sync +
-                     ", and the default is ring; say which to use");
-    }
-    return std::move(model.profile);
-}
+  public:
+    JobTable(const Section& section, const TraceRows& trace, Document defaults);
 
-JobTable::JobTable(const TraceRows& trace, Document defaults, std::vector<std::string>& notes)
+    KeyedJob Read(const TraceRow& row);
+
+  private:
+    KeyedJob ReadCells(const TraceRow& row);
+
+    const TraceRows& m_trace;
+    Document m_defaults;
+    Document m_row;
+    Document m_ignored;
+    /// Reads m_row.
+    Section m_section;
+    /// Whether other keys depend on `iterations`, which must then be read with them.
+    bool m_hasEpochs = false;
+    /// By their cells. Reading keys is slow, and jobs that are alike should share their memory.
+    std::unordered_map<std::string, KeyedJob> m_recentRows;
+    /// The same, by all cells but the model's.
+    std::unordered_map<std::string, JobSpec> m_recentJobs;
+};
+
+JobTable::JobTable(const Section& section, const TraceRows& trace, Document defaults)
     : m_trace(trace),
       m_defaults(std::move(defaults)),
-      m_notes(notes),
-      m_section(m_row, m_ignored, trace.path)
+      m_section(section.ForTable(m_row, m_ignored, trace.path))
 {
     Document header{Document::Kind::Map, "", "", {}, trace.headerLine};
     for (const std::string& path : trace.keys)
@@ -193,9 +174,18 @@ JobTable::ReadCells(const TraceRow& row)
     keyed.hasModel = m_section.Has("model");
     if (keyed.hasModel)
     {
-        keyed.job.model = ReadTraceModel(m_section, "model", m_section, m_notes);
+        keyed.job.model = ReadTraceModel(m_section, "model", m_section);
     }
     return keyed;
+}
+
+} // namespace
+
+KeyedJobReader
+OpenJobTable(const Section& section, const TraceRows& trace, Document defaults)
+{
+    const auto table = std::make_shared<JobTable>(section, trace, std::move(defaults));
+    return [table](const TraceRow& row) { return table->Read(row); };
 }
 
 } // namespace ns3::dml::detail

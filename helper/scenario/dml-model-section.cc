@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "dml-model-section.h"
+#include "dml-sections.h"
 
 #include "ns3/dml-model-file.h"
-
-#include <algorithm>
 
 namespace ns3::dml::detail
 {
@@ -12,7 +10,7 @@ namespace
 {
 
 ModelFile
-ReadModelFromFile(Section& section, std::vector<std::string>& notes)
+ReadModelFromFile(Section& section)
 {
     const std::string path = section.RequirePath("file");
     const ModelFileOptions options{section.Find("format", TEXT).value_or(""),
@@ -20,10 +18,7 @@ ReadModelFromFile(Section& section, std::vector<std::string>& notes)
     const std::string id = Concat("model\n", options.format, '\n', options.timeUnit, '\n', path);
     ModelFile file = section.Blame(
         [&] { return section.ReadOnce(id, [&] { return ReadModelFile(path, options); }); });
-    if (std::count(notes.begin(), notes.end(), file.description) == 0)
-    {
-        notes.push_back(file.description);
-    }
+    section.Note(file.description);
     section.Record("format", file.taken.format);
     section.Record("time_unit", file.taken.timeUnit);
     return file;
@@ -74,7 +69,7 @@ FindLayerSource(const Section& section)
 }
 
 ModelFile
-ReadModelMap(Section section, std::vector<std::string>& notes)
+ReadModelMap(Section section)
 {
     const std::string source = FindLayerSource(section);
     ModelFile model;
@@ -85,7 +80,7 @@ ReadModelMap(Section section, std::vector<std::string>& notes)
     }
     else if (source == "file")
     {
-        model = ReadModelFromFile(section, notes);
+        model = ReadModelFromFile(section);
     }
     else if (source == "layers")
     {
@@ -127,18 +122,31 @@ JoinWorkersPieces(const Section& job, const std::string& key, uint64_t piece)
 } // namespace
 
 NamedModel
-ReadModel(Section& job, const std::string& key, std::vector<std::string>& notes)
+ReadModel(Section& job, const std::string& key)
 {
     if (job.GetKind(key) != Document::Kind::Map)
     {
         return {job.Blame([&] { return GetModel(job.Require(key, TEXT)); }, key), ""};
     }
-    ModelFile model = ReadModelMap(job.GetSection(key), notes);
+    ModelFile model = ReadModelMap(job.GetSection(key));
     if (model.sizesArePieces)
     {
         model.profile.gradientBytes = JoinWorkersPieces(job, key, model.profile.gradientBytes);
     }
     return {model.profile, model.sync};
+}
+
+ModelProfile
+ReadTraceModel(Section& holder, const std::string& key, const Section& job)
+{
+    NamedModel model = ReadModel(holder, key);
+    if (!model.sync.empty() && !job.Has("sync"))
+    {
+        job.Fail("sync",
+                 "the model's file names " + model.sync +
+                     ", and the default is ring; say which to use");
+    }
+    return std::move(model.profile);
 }
 
 } // namespace ns3::dml::detail

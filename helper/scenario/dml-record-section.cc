@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "dml-record-section.h"
-
-#include "dml-cluster-sections.h"
+#include "dml-sections.h"
 
 #include "ns3/dml-fct-file.h"
 
@@ -49,7 +47,7 @@ ReadQueues(Section& section, const Topology& topology)
 } // namespace
 
 void
-ReadRecord(Section& scenario, Simulation& simulation, std::vector<std::string>& notes)
+ReadRecord(Section& scenario, Simulation& simulation)
 {
     const bool hasFlowFile = scenario.GetKind("flows") == Document::Kind::Map;
     if (!scenario.Has("record") && !hasFlowFile)
@@ -82,7 +80,7 @@ ReadRecord(Section& scenario, Simulation& simulation, std::vector<std::string>& 
     if (const NetworkConfig& network = simulation.GetNetwork();
         spec.fct && (network.payload != FCT_PAYLOAD_BYTES || network.overhead != FCT_HEADER_BYTES))
     {
-        notes.push_back(Concat(
+        section.Note(Concat(
             FCT_FILE_NAME,
             ": the ideal column assumes HPCC's packets; for true slowdowns set network: {payload: ",
             FCT_PAYLOAD_BYTES,

@@ -2,9 +2,7 @@
 
 #include "dml-scenario-inputs.h"
 
-#include "ns3/dml-checksum.h"
-#include "ns3/dml-csv-reader.h"
-#include "ns3/dml-text-file.h"
+#include "ns3/dml-result-directory.h"
 #include "ns3/dml-text.h"
 
 #include <algorithm>
@@ -110,67 +108,41 @@ ScenarioInputs::Add(const std::string& named,
     return file;
 }
 
-void
-ScenarioInputs::Take(const std::set<std::string>& read, Document resolved)
+std::vector<std::string>
+ScenarioInputs::Take(const ScenarioLog& log, Document resolved)
 {
-    if (read.empty())
+    std::set<std::string> read;
+    for (const auto& [table, paths] : log.paths)
     {
-        return;
-    }
-    m_resolved = std::move(resolved);
-    std::set<std::string> named;
-    ForEachScalar(m_resolved, [&named](const std::string& text) {
-        if (text.rfind('/', 0) == 0)
+        const std::filesystem::path tableFile = FindRegularFile(table);
+        for (const auto& [given, path] : paths)
         {
-            named.insert(text);
-        }
-    });
-    std::vector<std::string> unnamed;
-    for (const std::string& path : read)
-    {
-        if (const std::string file = FindRegularFile(path); named.count(file) != 0)
-        {
-            Add(file, file, file);
-        }
-        else if (!file.empty())
-        {
-            unnamed.push_back(path);
-        }
-    }
-    if (!unnamed.empty())
-    {
-        TakeTraceFiles(read, unnamed);
-    }
-}
-
-/// A job table's cells name files too, relative to the table or by absolute paths.
-void
-ScenarioInputs::TakeTraceFiles(const std::set<std::string>& read,
-                               const std::vector<std::string>& unnamed)
-{
-    const Document* section = m_resolved.Find("trace");
-    const std::string trace = section != nullptr ? section->Find("file")->text : "";
-    const auto opened = std::find_if(read.begin(), read.end(), [&trace](const std::string& path) {
-        return FindRegularFile(path) == trace;
-    });
-    const std::string folder =
-        opened == read.end() ? "" : (std::filesystem::path(*opened).parent_path() / "").string();
-    const bool namesFolder =
-        folder.empty() ||
-        ReadTextFile(trace, CsvReader::MAX_BYTES).find(folder) != std::string::npos;
-    for (const std::string& path : unnamed)
-    {
-        if (!folder.empty() && path.rfind(folder, 0) == 0)
-        {
-            const auto place =
-                std::filesystem::path(trace).parent_path() / path.substr(folder.size());
-            Add(trace, place, path).followsCopy = !namesFolder;
-        }
-        else
-        {
-            Add(path, path, path).content.reset();
+            read.insert(std::filesystem::absolute(path));
+            const std::filesystem::path file = FindRegularFile(path);
+            if (file.empty())
+            {
+                continue;
+            }
+            if (table.empty())
+            {
+                Add(file, file, file);
+            }
+            else if (!tableFile.empty() && std::filesystem::path(given).is_relative())
+            {
+                Add(tableFile, tableFile.parent_path() / given, file);
+            }
+            else if (m_groups.count(file) == 0)
+            {
+                // A copy of the table would still lead to the original.
+                Add(file, file, file).content.reset();
+            }
         }
     }
+    if (!read.empty())
+    {
+        m_resolved = std::move(resolved);
+    }
+    return {read.begin(), read.end()};
 }
 
 void
@@ -222,7 +194,7 @@ ScenarioInputs::Save() const
                 copied.insert(named);
                 places.push_back(place);
             }
-            if (!isCopied || !file.followsCopy)
+            else
             {
                 checksums[file.original] = file.checksum;
             }
@@ -236,24 +208,19 @@ ScenarioInputs::Save() const
     {
         for (const auto& [place, file] : m_groups.at(named))
         {
-            if (file.content)
-            {
-                saved.copies[nameCopy(place)] = *file.content;
-            }
+            saved.copies[nameCopy(place)] = file.content.value();
         }
     }
     Document document = m_resolved;
     ForEachScalar(document, [&](std::string& text) {
         text = copied.count(text) != 0 ? nameCopy(text) : text;
     });
-    if (!checksums.empty())
+    for (const auto& [path, checksum] : checksums)
     {
-        Document& section =
-            document.children.emplace_back(Document{Document::Kind::Map, CHECKSUMS_KEY, "", {}, 0});
-        for (const auto& [path, checksum] : checksums)
-        {
-            section.children.push_back({Document::Kind::Scalar, path, checksum, {}, 0});
-        }
+        document.GetOrAdd(CHECKSUMS_KEY).GetOrAdd(path) = {Document::Kind::Scalar,
+                                                           path,
+                                                           checksum,
+                                                           {}};
     }
     saved.yaml = FormatDocument(document);
     return saved;

@@ -7,7 +7,6 @@
 
 #include <filesystem>
 #include <map>
-#include <set>
 
 namespace ns3::dml::detail
 {
@@ -35,8 +34,10 @@ class ScenarioInputs
     /// For a module or data that a plugin reads from its own folder, at any time.
     static void NotePluginFile(const std::string& plugin, const std::string& file);
 
-    /// Takes the files that loading has @p read, and the document that names them by their paths.
-    void Take(const std::set<std::string>& read, Document resolved);
+    /// Takes the files that loading has read, and the document that names them by their paths.
+    /// @return Their absolute paths. Links are not followed, so that a path shows when one is
+    /// pointed elsewhere.
+    std::vector<std::string> Take(const ScenarioLog& log, Document resolved);
     /// Fails if one of them differs from its entry in the scenario's `checksums`.
     void Verify(const Section& scenario) const;
 
@@ -52,8 +53,6 @@ class ScenarioInputs
         std::string checksum;
         /// Empty if it is too large.
         std::optional<std::string> content;
-        /// False if a copy of the file that names it would still lead to the original.
-        bool followsCopy = true;
     };
 
     /// A file that the scenario names, and those that it leads to, by where it looks for them.
@@ -62,7 +61,6 @@ class ScenarioInputs
     File& Add(const std::string& named,
               const std::filesystem::path& place,
               const std::string& path);
-    void TakeTraceFiles(const std::set<std::string>& read, const std::vector<std::string>& unnamed);
 
     std::filesystem::path m_scenarioFile;
     Document m_resolved;

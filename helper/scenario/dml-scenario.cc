@@ -2,16 +2,10 @@
 
 #include "dml-scenario.h"
 
-#include "dml-cluster-sections.h"
-#include "dml-flow-sections.h"
-#include "dml-job-sections.h"
-#include "dml-record-section.h"
 #include "dml-scenario-inputs.h"
-#include "dml-scheduler-sections.h"
-#include "dml-trace-section.h"
+#include "dml-sections.h"
 
 #include "ns3/dml-plugin.h"
-#include "ns3/dml-text-file.h"
 
 namespace ns3::dml
 {
@@ -52,7 +46,6 @@ BuildScenario(detail::Document source,
         ApplyOverride(source, assignment);
         ExpandSchedulerName(source);
     }
-    ReadLog log;
     const std::shared_ptr<ScenarioInputs> inputs = ScenarioInputs::Begin(path);
     Document resolved;
     Section top(source, resolved, path);
@@ -83,13 +76,11 @@ BuildScenario(detail::Document source,
     for (const std::string& plugin : top.GetPaths("plugins"))
     {
         top.Blame([&] { LoadPlugin(plugin); }, "plugins");
-        log.Add(plugin);
     }
 
-    std::vector<std::string> notes;
     Scenario scenario{
-        Simulation(ReadTopology(top, notes), isFast ? SimulatorKind::Fast : SimulatorKind::Default),
-        notes};
+        Simulation(ReadTopology(top), isFast ? SimulatorKind::Fast : SimulatorKind::Default),
+        {}};
     Simulation& simulation = scenario.simulation;
     simulation.SetSeed(seed);
     if (fastForward)
@@ -104,19 +95,19 @@ BuildScenario(detail::Document source,
     ReadNetwork(top, simulation);
     ReadFaults(top, simulation);
     ReadScheduler(top, simulation);
-    size_t work = ReadJobs(top, simulation, scenario.notes);
-    work += ReadArrivals(top, simulation, scenario.notes);
-    work += ReadTrace(top, simulation, scenario.notes);
-    work += ReadTraffic(top, simulation, scenario.notes, work > 0 || stop);
+    size_t work = ReadJobs(top, simulation);
+    work += ReadArrivals(top, simulation);
+    work += ReadTrace(top, simulation);
+    work += ReadTraffic(top, simulation, work > 0 || stop);
     if (work == 0)
     {
         top.Fail("", "there is no work: give jobs, arrivals, a trace, flows or background");
     }
-    ReadRecord(top, simulation, scenario.notes);
-    ReadAttributes(top, simulation, log);
-    scenario.files.assign(log.paths.begin(), log.paths.end());
+    ReadRecord(top, simulation);
+    ReadAttributes(top, simulation);
+    scenario.notes = top.GetLog().notes;
     scenario.yaml = FormatDocument(resolved);
-    inputs->Take(log.paths, std::move(resolved));
+    scenario.files = inputs->Take(top.GetLog(), std::move(resolved));
     inputs->Verify(top);
     simulation.SetScenarioYaml(scenario.yaml, inputs);
     return scenario;

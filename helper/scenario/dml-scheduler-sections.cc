@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "dml-scheduler-sections.h"
-
-#include "dml-saved-attributes.h"
+#include "dml-sections.h"
 
 #include "ns3/dml-attribute-defaults.h"
 #include "ns3/dml-dorm-queue.h"
@@ -45,16 +43,47 @@ ReadBaseScheduler(const Section& scheduler)
     return name ? scheduler.Blame([&] { return FindScheduler(*name); }, "base") : NamedScheduler();
 }
 
+/// A saved scenario pins every attribute of its release, and so none that came later. For such a
+/// scenario, these are those that it lacks, with the values under which it runs as it did.
+std::map<std::string, std::string>
+ListImpliedAttributes(const Section& attributes)
+{
+    // Nobody sets these three by hand in one scenario, and a comment would not survive an editor.
+    if (!attributes.Has("ns3::dml::Switch::ResumeOffset") ||
+        !attributes.Has("ns3::dml::Swift::ResetAfter") ||
+        !attributes.Has("ns3::dml::Timely::HyperFactor"))
+    {
+        return {};
+    }
+    std::map<std::string, std::string> implied;
+    // As version 0.1.0 behaved.
+    for (const auto& [name, text] : {std::pair("ns3::dml::Hpcc::Preset", "fork"),
+                                     {"ns3::dml::Swift::FitBuffer", "false"},
+                                     {"ns3::dml::Switch::DropCandidates", "0"},
+                                     {"ns3::dml::Switch::EcnCeiling", "0"},
+                                     {"ns3::dml::Switch::ScaleWithRate", "false"},
+                                     {"ns3::dml::DoubleBinaryTree::WindowBytes", "0"},
+                                     {"ns3::dml::TcpTransport::SlowStartAfterIdle", "false"},
+                                     {"ns3::dml::TcpTransport::SmallQueue", "0"},
+                                     {"ns3::dml::Timely::Preset", "fork"}})
+    {
+        if (!attributes.Has(name))
+        {
+            implied.emplace(name, text);
+        }
+    }
+    return implied;
+}
+
 /// The one attribute that names a file, which is relative to the scenario and is checked now.
 std::string
-ReadPolicyPath(Section& attributes, ReadLog& log)
+ReadPolicyPath(Section& attributes)
 {
     std::string path = attributes.Require(POLICY_ATTRIBUTE, TEXT);
     if (path != HarmonyNetwork::SHIPPED)
     {
         path = attributes.RequirePath(POLICY_ATTRIBUTE);
         HarmonyNetwork::Load(path);
-        log.Add(path);
     }
     return path;
 }
@@ -105,7 +134,7 @@ ReadScheduler(Section& scenario, Simulation& simulation)
 }
 
 void
-ReadAttributes(Section& scenario, Simulation& simulation, ReadLog& log)
+ReadAttributes(Section& scenario, Simulation& simulation)
 {
     Section section = scenario.GetSection("attributes");
     for (const auto& [name, text] : ListModuleDefaults())
@@ -125,7 +154,7 @@ ReadAttributes(Section& scenario, Simulation& simulation, ReadLog& log)
         if (name != BACKFILL_ATTRIBUTE && (section.Has(name) || section.IsLeftBlank(name)))
         {
             const auto read = [&] {
-                return name == POLICY_ATTRIBUTE ? ReadPolicyPath(section, log)
+                return name == POLICY_ATTRIBUTE ? ReadPolicyPath(section)
                                                 : section.Require(name, TEXT);
             };
             section.Blame([&] { simulation.SetAttribute(name, read()); }, name);

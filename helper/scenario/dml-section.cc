@@ -131,10 +131,7 @@ std::string
 Section::Choose(const std::string& key, const std::vector<std::string>& choices)
 {
     std::string choice = Get(key, TEXT, choices.front());
-    if (std::count(choices.begin(), choices.end(), choice) == 0)
-    {
-        Fail(key, DescribeUnknown(key, choice, choices));
-    }
+    Blame([&] { RequireKnown(key, key, choice, choices); });
     return choice;
 }
 
@@ -212,6 +209,7 @@ Section::ResolvePath(const std::string& key, const std::string& given) const
     {
         Fail(key, "cannot read " + Quote(path.string()) + ": " + failure.message());
     }
+    m_log->paths[m_isOfTable ? m_file : ""].emplace(given, path);
     return {path.string(), absolute.string()};
 }
 
@@ -239,7 +237,17 @@ Section
 Section::Derive(const Document& source, Document& resolved, std::string path) const
 {
     Section section(source, resolved, m_file, std::move(path));
-    section.m_read = m_read;
+    section.m_isOfTable = m_isOfTable;
+    section.m_log = m_log;
+    return section;
+}
+
+Section
+Section::ForTable(const Document& row, Document& resolved, const std::string& file) const
+{
+    Section section(row, resolved, file);
+    section.m_isOfTable = true;
+    section.m_log = m_log;
     return section;
 }
 
@@ -284,11 +292,9 @@ Section::GetSections(const std::string& key)
 Document&
 Section::GetResolved(const std::string& key, Document::Kind kind)
 {
-    std::vector<Document>& entries = m_resolved.children;
-    const auto found = std::find_if(entries.begin(), entries.end(), [&key](const Document& entry) {
-        return entry.key == key;
-    });
-    return found != entries.end() ? *found : entries.emplace_back(Document{kind, key, "", {}, 0});
+    Document& value = m_resolved.GetOrAdd(key);
+    value.kind = kind;
+    return value;
 }
 
 void
@@ -307,6 +313,21 @@ const Document&
 Section::GetSource() const
 {
     return m_source;
+}
+
+const ScenarioLog&
+Section::GetLog() const
+{
+    return *m_log;
+}
+
+void
+Section::Note(const std::string& note) const
+{
+    if (std::count(m_log->notes.begin(), m_log->notes.end(), note) == 0)
+    {
+        m_log->notes.push_back(note);
+    }
 }
 
 std::string

@@ -8,10 +8,12 @@
 #include "ns3/dml-located-error.h"
 #include "ns3/dml-units.h"
 
+#include <algorithm>
 #include <any>
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 
 namespace ns3::dml::detail
 {
@@ -33,6 +35,17 @@ extern const Syntax<uint32_t> PACKET_SIZE;
 extern const Syntax<uint64_t> SIZE;
 extern const Syntax<double> RATE;
 extern const Syntax<Time> TIME;
+
+/// What reading a scenario has gathered, for all its sections.
+struct ScenarioLog
+{
+    /// How the files were read, for the user.
+    std::vector<std::string> notes;
+    /// By the job table that names them, or "" for the scenario: each path as given and as opened.
+    std::map<std::string, std::set<std::pair<std::string, std::string>>> paths;
+    /// For Section::ReadOnce.
+    std::map<std::string, std::any> contents;
+};
 
 /**
  * One map of a scenario, being read. Its errors name the file, line and key. Each value that it
@@ -87,6 +100,19 @@ class Section
 
     /// The first of @p choices is the default.
     std::string Choose(const std::string& key, const std::vector<std::string>& choices);
+
+    template <typename T>
+    T ChooseValue(const std::string& key, const std::vector<std::pair<std::string, T>>& choices)
+    {
+        std::vector<std::string> names;
+        for (const auto& choice : choices)
+        {
+            names.push_back(choice.first);
+        }
+        return choices[std::find(names.begin(), names.end(), Choose(key, names)) - names.begin()]
+            .second;
+    }
+
     /// Empty if the key is missing.
     std::vector<std::string> GetTexts(const std::string& key);
     /// A list of lists, or one list, which then is the only item.
@@ -101,7 +127,7 @@ class Section
     template <typename Read>
     auto ReadOnce(const std::string& id, Read read)
     {
-        std::any& value = (*m_read)[id];
+        std::any& value = m_log->contents[id];
         if (!value.has_value())
         {
             value = read();
@@ -111,6 +137,8 @@ class Section
 
     /// The same map, with the values that it hands out copied to @p resolved instead.
     Section RecordingInto(Document& resolved) const;
+    /// A row of the job table @p file, which belongs to the same scenario.
+    Section ForTable(const Document& row, Document& resolved, const std::string& file) const;
     /// An empty section if the key is missing.
     Section GetSection(const std::string& key);
     std::vector<Section> GetSections(const std::string& key);
@@ -121,6 +149,9 @@ class Section
     /// The same for a value of any kind, under its own key.
     void Record(const Document& value);
     const Document& GetSource() const;
+    const ScenarioLog& GetLog() const;
+    /// Tells the user how a file was read, unless that is done.
+    void Note(const std::string& note) const;
     void Warn(const std::string& key, const std::string& cause) const;
     [[noreturn]] void Fail(const std::string& key, const std::string& cause) const;
 
@@ -128,18 +159,7 @@ class Section
     template <typename Action>
     auto Blame(Action action, const std::string& key = "") const
     {
-        try
-        {
-            return action();
-        }
-        catch (const LocatedError&)
-        {
-            throw;
-        }
-        catch (const Error& error)
-        {
-            Fail(key.empty() ? error.GetKey() : key, error.GetCause());
-        }
+        return detail::Blame(*this, key, action);
     }
 
   private:
@@ -156,8 +176,8 @@ class Section
     Document& m_resolved;
     const std::string& m_file;
     std::string m_path;
-    std::shared_ptr<std::map<std::string, std::any>> m_read =
-        std::make_shared<std::map<std::string, std::any>>();
+    bool m_isOfTable = false;
+    std::shared_ptr<ScenarioLog> m_log = std::make_shared<ScenarioLog>();
 };
 
 } // namespace ns3::dml::detail

@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "dml-trace-section.h"
-
-#include "dml-job-keys.h"
-#include "dml-job-table.h"
+#include "dml-sections.h"
 
 #include "ns3/dml-text-file.h"
 #include "ns3/dml-text.h"
@@ -60,10 +57,9 @@ FixTimeResolution()
     }
 }
 
-Section
-OpenTraceSection(Section& scenario)
+void
+AllowTraceKeys(const Section& section)
 {
-    Section section = scenario.GetSection("trace");
     AllowJobKeys(section,
                  {"file",
                   "format",
@@ -82,12 +78,11 @@ OpenTraceSection(Section& scenario)
                   "date_unit",
                   "time_zone",
                   "decimal_mark"});
-    return section;
 }
 
 /// A list of names, or of maps with a model and a weight.
 std::vector<WeightedModel>
-ReadTraceMix(Section& section, std::vector<std::string>& notes)
+ReadTraceMix(Section& section)
 {
     std::vector<WeightedModel> mix;
     const Document* list = section.GetSource().Find("mix");
@@ -103,15 +98,14 @@ ReadTraceMix(Section& section, std::vector<std::string>& notes)
     for (Section& item : section.GetSections("mix"))
     {
         item.AllowOnly({"model", "weight"});
-        mix.push_back(
-            {ReadTraceModel(item, "model", section, notes), item.Get("weight", REAL, 1.0)});
+        mix.push_back({ReadTraceModel(item, "model", section), item.Get("weight", REAL, 1.0)});
     }
     return mix;
 }
 
 /// All but the job keys.
 TraceOptions
-ReadTraceOptions(Section& section, std::vector<std::string>& notes)
+ReadTraceOptions(Section& section)
 {
     TraceOptions options;
     options.format = section.Get("format", TEXT, options.format);
@@ -128,12 +122,10 @@ ReadTraceOptions(Section& section, std::vector<std::string>& notes)
     }
     if (section.Has("model") || section.Has("default_model"))
     {
-        options.defaultModel = ReadTraceModel(section,
-                                              section.Has("model") ? "model" : "default_model",
-                                              section,
-                                              notes);
+        options.defaultModel =
+            ReadTraceModel(section, section.Has("model") ? "model" : "default_model", section);
     }
-    options.mix = ReadTraceMix(section, notes);
+    options.mix = ReadTraceMix(section);
     options.maxIterations = section.Find("max_iterations", LARGE_COUNT);
     options.loadFactor = section.Get("load_factor", REAL, options.loadFactor);
     options.start = section.Get("arrival", TIME, options.start);
@@ -147,17 +139,23 @@ ReadTraceOptions(Section& section, std::vector<std::string>& notes)
     return options;
 }
 
+} // namespace
+
 size_t
-SubmitTrace(std::string text,
-            const std::string& path,
-            Section& scenario,
-            Simulation& simulation,
-            std::vector<std::string>& notes)
+ReadTrace(Section& scenario, Simulation& simulation)
 {
+    if (!scenario.Has("trace"))
+    {
+        return 0;
+    }
     FixTimeResolution();
     const auto seed = scenario.Get<uint64_t>("seed", LARGE_COUNT, 1);
-    Section section = OpenTraceSection(scenario);
-    TraceOptions options = ReadTraceOptions(section, notes);
+    Section section = scenario.GetSection("trace");
+    AllowTraceKeys(section);
+    const std::string path = section.RequirePath("file");
+    std::string text =
+        section.Blame([&] { return ReadTextFile(path, CsvReader::MAX_BYTES); }, "file");
+    TraceOptions options = ReadTraceOptions(section);
     options.seed = seed;
     options.topology = &simulation.GetTopology();
     options.network = simulation.GetNetwork();
@@ -168,16 +166,13 @@ SubmitTrace(std::string text,
     TraceRows trace = section.Blame([&] { return ParseTraceRows(std::move(text), path, options); });
     section.Record("format", trace.format->name);
     std::vector<Document>& keys = jobKeys.children;
-    std::optional<JobTable> table;
     KeyedJobReader readKeys;
     if (trace.format->HasJobKeys())
     {
         // What is not given has a default for each row, which may depend on the row's other keys.
         const auto isDefault = [&section](const Document& key) { return !section.Has(key.key); };
         keys.erase(std::remove_if(keys.begin(), keys.end(), isDefault), keys.end());
-        readKeys = [&rows = table.emplace(trace, jobKeys, notes)](const TraceRow& row) {
-            return rows.Read(row);
-        };
+        readKeys = OpenJobTable(section, trace, jobKeys);
     }
     for (const Document& key : keys)
     {
@@ -203,36 +198,8 @@ SubmitTrace(std::string text,
         }
     };
     const WarningCap cap;
-    std::string note =
-        section.Blame([&] { return MakeTraceJobs(trace, options, readKeys, submit); });
-    notes.push_back(std::move(note));
+    section.Note(section.Blame([&] { return MakeTraceJobs(trace, options, readKeys, submit); }));
     return jobs;
-}
-
-} // namespace
-
-size_t
-ReadTrace(Section& scenario, Simulation& simulation, std::vector<std::string>& notes)
-{
-    if (!scenario.Has("trace"))
-    {
-        return 0;
-    }
-    Section section = OpenTraceSection(scenario);
-    const std::string path = section.RequirePath("file");
-    std::string text =
-        section.Blame([&] { return ReadTextFile(path, CsvReader::MAX_BYTES); }, "file");
-    return SubmitTrace(std::move(text), path, scenario, simulation, notes);
-}
-
-size_t
-ParseTrace(std::string bytes,
-           const std::string& path,
-           Section& scenario,
-           Simulation& simulation,
-           std::vector<std::string>& notes)
-{
-    return SubmitTrace(DecodeText(std::move(bytes), path), path, scenario, simulation, notes);
 }
 
 } // namespace ns3::dml::detail

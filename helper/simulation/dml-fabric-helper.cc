@@ -56,11 +56,7 @@ detail::CheckNetwork(const Topology& topology, const NetworkConfig& config)
 void
 detail::CheckCongestionControl(const std::string& name, const NetworkConfig& config)
 {
-    if (config.transport != "rdma" && config.transport != "tcp" && !config.IsFluid())
-    {
-        throw Error("transport",
-                    DescribeUnknown("transport", config.transport, {"rdma", "tcp", "fluid"}));
-    }
+    RequireKnown("transport", "transport", config.transport, {"rdma", "tcp", "fluid"});
     if (name.empty())
     {
         return;

@@ -333,7 +333,7 @@ SimulationInstance::Collect()
     {
         // Last, since it simulates on until the ACKs that are under way have arrived.
         results.recordings.push_back(
-            SpoolFctFile(work, m_plan.topology, m_plan.network, m_plan.resultDirectory));
+            StageFctFile(work, m_plan.topology, m_plan.network, m_plan.resultDirectory));
     }
 }
 
@@ -363,12 +363,12 @@ SimulationInstance::Salvage(const std::string& cause)
                                 left.empty() ? "" : "; unfinished: " + left);
     try
     {
-        results.recordings = m_recording ? m_recording->Finish() : SpoolFiles();
+        results.recordings = m_recording ? m_recording->Finish() : StagedFiles();
         // For finished work it would simulate on.
         if (m_plan.record && m_plan.record->fct && !work.IsDone())
         {
             results.recordings.push_back(
-                SpoolFctFile(work, m_plan.topology, m_plan.network, m_plan.resultDirectory));
+                StageFctFile(work, m_plan.topology, m_plan.network, m_plan.resultDirectory));
         }
     }
     catch (const Error&)

@@ -15,7 +15,6 @@
 
 #include <ctime>
 #include <memory>
-#include <set>
 
 namespace ns3::dml::detail
 {
@@ -34,8 +33,6 @@ struct SimulationPlan
     SimulatorKind simulator = SimulatorKind::Fast;
     std::optional<uint64_t> seed;
     NetworkConfig network;
-    /// The names of congestion controls that were given under the fluid transport.
-    std::set<std::string> ignoredAlgorithms;
     NamedScheduler scheduler;
     std::optional<TypeId> interference;
     std::optional<FastForwardConfig> fastForward;

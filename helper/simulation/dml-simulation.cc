@@ -7,41 +7,17 @@
 #include "dml-signals.h"
 #include "dml-simulation-instance.h"
 
-#include "ns3/dml-congestion-control.h"
 #include "ns3/dml-fast-simulator.h"
 #include "ns3/dml-job-check.h"
 #include "ns3/dml-recording-update.h"
 #include "ns3/dml-result-directory.h"
 #include "ns3/dml-text.h"
 #include "ns3/rng-seed-manager.h"
-#include "ns3/tcp-congestion-ops.h"
 
 namespace ns3::dml
 {
 namespace
 {
-
-/// Fluid runs with any name, but one that no other transport knows is likely a slip.
-void
-CheckPlannedAlgorithm(const std::string& name, detail::SimulationPlan& plan)
-{
-    detail::CheckCongestionControl(name, plan.network);
-    if (name.empty() || !plan.network.IsFluid() || !plan.ignoredAlgorithms.insert(name).second)
-    {
-        return;
-    }
-    std::set<std::string> known;
-    for (const TypeId& base : {CongestionControl::GetTypeId(), TcpCongestionOps::GetTypeId()})
-    {
-        const std::vector<std::string> names = detail::GetRegisteredNames(base);
-        known.insert(names.begin(), names.end());
-    }
-    if (TypeId type; known.count(name) == 0 && !TypeId::LookupByNameFailSafe(name, &type))
-    {
-        detail::Warn(
-            detail::DescribeUnknown("congestion control", name, {known.begin(), known.end()}));
-    }
-}
 
 /// The first line only, since Python's exceptions bring their tracebacks.
 std::string
@@ -127,7 +103,6 @@ Simulation::SetNetwork(const NetworkConfig& config)
 {
     detail::CheckNetwork(m_plan->topology, config);
     GetUnbuiltPlan().network = config;
-    CheckPlannedAlgorithm(config.congestionControl, *m_plan);
 }
 
 void
@@ -242,7 +217,7 @@ Simulation::SetScenarioYaml(std::string yaml, std::shared_ptr<const detail::Scen
 std::string
 Simulation::Submit(const Job& job, Time arrival)
 {
-    CheckPlannedAlgorithm(job.GetSpec().congestionControl, *m_plan);
+    detail::CheckCongestionControl(job.GetSpec().congestionControl, m_plan->network);
     if (m_instance || m_plan->hasRun)
     {
         return GetCluster()->GetJob(GetCluster()->Submit(job, arrival)).spec.name;
@@ -299,7 +274,7 @@ Simulation::AddFault(const LinkFault& fault)
 void
 Simulation::AddFlow(const FlowSpec& flow)
 {
-    CheckPlannedAlgorithm(flow.congestionControl, *m_plan);
+    detail::CheckCongestionControl(flow.congestionControl, m_plan->network);
     detail::CheckFlow(flow, m_plan->topology, m_plan->network.classes);
     m_plan->reach.RequireRoute(flow.source, flow.destination, "dst");
     if (m_instance || m_plan->hasRun)
@@ -314,7 +289,7 @@ Simulation::AddFlow(const FlowSpec& flow)
 void
 Simulation::AddBackground(const BackgroundSpec& traffic)
 {
-    CheckPlannedAlgorithm(traffic.congestionControl, *m_plan);
+    detail::CheckCongestionControl(traffic.congestionControl, m_plan->network);
     detail::CheckBackground(traffic, m_plan->topology, m_plan->network.classes);
     GetUnbuiltPlan().background.push_back(traffic);
 }

@@ -3,6 +3,7 @@
 #include "dml-fuzz.h"
 
 #include "ns3/dml-csv-reader.h"
+#include "ns3/dml-text-file.h"
 
 namespace ns3::dml::fuzz
 {
@@ -11,7 +12,12 @@ namespace ns3::dml::fuzz
 void
 CsvTarget(std::string_view input)
 {
-    detail::CsvReader table(StoreAsFile(input), input.find("epoch") == 0 ? "epoch" : "job_id");
+    detail::CsvReader table(detail::ReadTextFile(StoreAsFile(input), detail::CsvReader::MAX_BYTES),
+                            "t");
+    if (!table.FindHeader({"epoch", "job_id"}))
+    {
+        return;
+    }
     for (uint32_t line = table.GetLine(); table.NextRow(); line = table.GetLine())
     {
         Require(table.GetLine() > line, "line numbers grow");
@@ -20,7 +26,7 @@ CsvTarget(std::string_view input)
             try
             {
                 table.GetQuantity(column);
-                table.GetNumber(column.name);
+                table.GetNumber(column);
                 table.GetCount(column);
             }
             catch (const Error& error)

@@ -18,7 +18,6 @@ DatesTarget(std::string_view input)
     std::istringstream lines{std::string(input)};
     for (std::string line; std::getline(lines, line);)
     {
-        dates.Learn(line);
         if (const std::optional<long double> seconds = dates.TryRead(line))
         {
             RequireFitToShow(dates.Describe());

@@ -18,13 +18,17 @@ CsvRows
 ReadCsvRows(const std::string& content)
 {
     const TemporaryFolder folder;
-    detail::CsvReader csv(folder.Write("t.csv", content), "num_gpu");
+    detail::CsvReader csv(detail::ReadTextFile(folder.Write("t.csv", content), 1 << 30), "t.csv");
+    EXPECT_TRUE(csv.FindHeader({"num_gpu"}));
+    const detail::CsvColumn id = csv.Find("id");
+    const detail::CsvColumn gpus = csv.Find("num_gpu");
+    const detail::CsvColumn time = csv.Find("time");
     CsvRows rows;
     while (csv.NextRow())
     {
-        rows.emplace_back(csv.GetText("id"),
-                          csv.GetCount("num_gpu").value_or(0),
-                          csv.GetNumber("time").value_or(0));
+        rows.emplace_back(csv.GetText(id),
+                          csv.GetCount(gpus).value_or(0),
+                          csv.GetNumber(time).value_or(0));
     }
     return rows;
 }
@@ -59,16 +63,18 @@ TEST(CsvReader, ReadsTheSameTableHoweverItIsSaved)
     }
 }
 
-TEST(CsvReader, KeepsQuotedAndLatin1Text)
+TEST(CsvReader, KeepsQuotedTextAndTextInAnyEncoding)
 {
     EXPECT_EQ(ReadCsvRows("id,num_gpu,time\n\"a,\"\"b\"\"\",1,0\n\"#1\",2,0\ncaf\xe9,3,0\n"),
-              (CsvRows{{"a,\"b\"", 1, 0}, {"#1", 2, 0}, {"caf\xc3\xa9", 3, 0}}));
+              (CsvRows{{"a,\"b\"", 1, 0}, {"#1", 2, 0}, {"caf\xe9", 3, 0}}));
 }
 
 TEST(CsvReader, NamesTheLineAndColumnOfAFault)
 {
     const std::vector<std::pair<std::string, std::string>> cases{
-        {"id,gpus\na,1\n", "t.csv:1: no header row"},
+        {"id,num_gpu\na,1\xa0"
+         "234\n",
+         "t.csv:2: num_gpu: '1?234' (not UTF-8) is not a whole number"},
         {"num_gpu,Num GPU\n1,2\n", "t.csv:1: num_gpu: two columns"},
         {"id,num_gpu\n\"a\nb\",1\nc,x\n", "t.csv:4: num_gpu: 'x' is not a whole number"},
         {"id,num_gpu\na,1,2\n", "t.csv:2: the row has 3 cells"},
@@ -97,22 +103,27 @@ TEST(CsvReader, ReadsThousandsThatCannotBeDecimals)
 TEST(CsvReader, RefusesLongLinesAndTooManyOfThem)
 {
     using detail::CsvReader;
-    const std::string half(CsvReader::MAX_LINE_BYTES / 2, 'x');
+    const std::string half(CsvReader::MAX_ROW_BYTES / 2, 'x');
     EXPECT_THAT([&] { ReadCsvRows("id,num_gpu\n" + half + half + ",1\n"); },
-                FailsWith("t.csv:2: the line is longer than the limit of 1MiB"));
+                FailsWith("t.csv:2: the row is longer than the limit of 1MiB"));
     EXPECT_THAT([&] { ReadCsvRows("id,num_gpu\n\"" + half + '\n' + half + "\",1\n"); },
                 FailsWith("t.csv:2: the row is longer than the limit of 1MiB"));
-    EXPECT_THAT([] { CsvReader::FromText(std::string(CsvReader::MAX_LINES + 1, '\n'), "t"); },
+    EXPECT_THAT([] { CsvReader(std::string(CsvReader::MAX_LINES + 1, '\n'), "t"); },
                 FailsWith("more than the limit of 10000000 lines"));
 }
 
 TEST(CsvReader, AColumnsNameReachesAMessageWithoutControlCharacters)
 {
-    const TemporaryFolder folder;
-    detail::CsvReader table(folder.Write("t.csv", "id,a\033b\n1,x\n"), "id");
-    ASSERT_TRUE(table.NextRow());
+    detail::CsvReader table("id,a\033b\n1,x\n", "t.csv");
+    ASSERT_TRUE(table.FindHeader({"id"}) && table.NextRow());
     EXPECT_THAT([&] { table.GetCount(table.GetColumns().at(1)); },
                 testing::ThrowsMessage<Error>(testing::ContainsRegex("t.csv:2: 'a[?]")));
+}
+
+TEST(TextFile, ReadsUtf16InEitherByteOrder)
+{
+    EXPECT_EQ(detail::DecodeText({"\xff\xfe\xe9\0\r\0\n\0", 8}, "t"), "\u00e9\n");
+    EXPECT_EQ(detail::DecodeText({"\xfe\xff\0\xe9\0\r\0\n", 8}, "t"), "\u00e9\n");
 }
 
 TEST(TextFile, RefusesWhatIsOrUnpacksTooLarge)

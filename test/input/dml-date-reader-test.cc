@@ -24,7 +24,9 @@ TEST(DateReader, ReadsEachSpelling)
                              "09.10.17 19:01:55",
                              "9 Oct 2017 19:01:55 UTC",
                              "09-Oct-17 19:01:55",
-                             "Monday, October 9th, 2017 7:01:55 PM",
+                             "Monday, October 9, 2017 7:01:55 PM",
+                             "Mon, 09 Oct 2017 19:01:55 GMT",
+                             "OCT 9 2017, 7:01:55 pm",
                              "Mon Oct  9 19:01:55 2017"})
     {
         EXPECT_TRUE(DateReader::LooksLikeDate(text)) << text;
@@ -32,6 +34,8 @@ TEST(DateReader, ReadsEachSpelling)
     }
     EXPECT_EQ(DateReader().Read("1970-01-02 12:00:01,5 AM"), 86401.5);
     EXPECT_EQ(DateReader().Read("2.1.1970"), 86400);
+    // January to August have 243 days.
+    EXPECT_EQ(DateReader().Read("1 Sept 1970 at 1:00"), 243 * 86400 + 3600);
 }
 
 TEST(DateReader, TellsDatesFromNumbers)
@@ -57,7 +61,7 @@ TEST(DateReader, LearnsOrIsToldTheOrder)
     EXPECT_THAT([] { DateReader().Read("29/10/17"); },
                 FailsWith("say `date_order: dmy` or `date_order: ymd`"));
     DateReader dates;
-    dates.Learn("01/13/1970");
+    EXPECT_EQ(dates.Read("01/13/1970"), 12 * 86400);
     EXPECT_EQ(dates.Read("02/01/1970"), 31 * 86400);
     EXPECT_THAT([&] { dates.Read("13/01/1970"); }, FailsWith("in another order"));
 }
@@ -67,6 +71,8 @@ TEST(DateReader, RefusesWhatIsNoDate)
     for (const char* text : {"2017-02-29",
                              "2017-13-01",
                              "2017-10",
+                             "2011-10",
+                             "Tue Oct  9 19:01:55 2017",
                              "2017-10-09 24:00",
                              "2017-10-09 13:00 PM",
                              "2017-10-09 07:",

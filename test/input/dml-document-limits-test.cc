@@ -23,7 +23,7 @@ TEST(DocumentLimits, TextThatScenarioYamlCouldNotHoldIsRefused)
     for (const char* assignment : {"name=caf\xe9", R"(name="\uFFFF")"})
     {
         EXPECT_THAT([&] { detail::ApplyOverride(document, assignment); },
-                    FailsWith("is not UTF-8 text"));
+                    FailsWith("is not text that can be saved"));
     }
     detail::ApplyOverride(document, "name=caf\xc3\xa9");
     EXPECT_EQ(detail::FormatDocument(document), "name: caf\xc3\xa9\n");

@@ -4,7 +4,6 @@
 
 #include "ns3/dml-cluster.h"
 #include "ns3/dml-scenario.h"
-#include "ns3/dml-trace-section.h"
 
 namespace ns3::dml::test
 {
@@ -155,23 +154,6 @@ trace: {file: t.csv, model: vgg16, iterations: 4, iterations_per_epoch: 5}
     EXPECT_EQ(cluster->GetJob(1).spec.iterations, 7U);
     EXPECT_EQ(cluster->GetJob(1).spec.options->compression.value_or(Compression{}).kind, "topk");
     EXPECT_EQ(cluster->GetJob(2).spec.iterations, 4U);
-}
-
-TEST(JobTable, IsReadFromBytesInMemory)
-{
-    const std::string file = "s.yaml";
-    const detail::Document source;
-    detail::Document resolved;
-    detail::Section scenario(source, resolved, file);
-    Simulation simulation(Star().Hosts(2));
-    std::vector<std::string> notes;
-    EXPECT_EQ(detail::ParseTrace("workers,model,iterations\r\n1,vgg16,3",
-                                 "t",
-                                 scenario,
-                                 simulation,
-                                 notes),
-              1U);
-    EXPECT_EQ(simulation.Run().GetJob("0").finish, 3 * GetModel("vgg16").compute);
 }
 
 TEST(JobTable, TheExampleLoads)

@@ -2,7 +2,7 @@
 
 #include "dml-test-support.h"
 
-#include "ns3/dml-checksum.h"
+#include "ns3/dml-result-directory.h"
 #include "ns3/dml-scenario-inputs.h"
 #include "ns3/dml-scenario.h"
 

@@ -38,7 +38,7 @@ TEST(ScenarioErrors, InTheYaml)
          {"hosts:\n\tgpus: 1", "line 3 is indented with a tab"},
          {"hosts: {gpus:4}", "s.yaml:2: hosts: 'gpus:4' needs a space after the colon"},
          {"jobs:\n  - name: \"a\n  - name: b", "s.yaml:4: a quotation mark"},
-         {"jobs: &a [*a]", "32 levels"},
+         {"jobs: &a [*a]", "an alias may not stand within"},
          {"jobs: " + std::string(40, '[') + std::string(40, ']'), "32 levels"}});
     ExpectScenarioFaults("",
                          {{"", "s.yaml:1: topology: a value is required"},

@@ -30,6 +30,12 @@ constexpr const char* SMALL_WORKLOAD = "DATA\n3\n"
                                        "b -1 1 NONE 0 2 NONE 0 3 NONE 64 7\n"
                                        "c -1 100 NONE 0 200 NONE 0 300 ALLREDUCE 512 7\n";
 
+ModelFile
+ReadModelText(const std::string& text, const ModelFileOptions& options = {})
+{
+    return ReadModelFile(TemporaryFolder().Write("m.txt", text), options);
+}
+
 /// "name bytes forward backward", with times in nanoseconds.
 std::vector<std::string>
 ShowLayers(const ModelFile& file)
@@ -54,13 +60,13 @@ ExpectEditsToFail(const std::string& text, const std::vector<std::array<std::str
     for (const auto& [from, to, message] : edits)
     {
         const std::string edited = boost::replace_first_copy(text, from, to);
-        EXPECT_THAT([&] { ParseModelFile(edited, "m.txt"); }, FailsWith(message));
+        EXPECT_THAT([&] { ReadModelText(edited); }, FailsWith(message));
     }
 }
 
 TEST(PipeDreamGraph, GivesLayersInExecutionOrderWithoutTheInput)
 {
-    const ModelFile file = ParseModelFile(SMALL_GRAPH, "m.txt");
+    const ModelFile file = ReadModelText(SMALL_GRAPH);
     EXPECT_THAT(ShowLayers(file),
                 testing::ElementsAre("node10 Embedding 6000000000 1000000 3000000",
                                      "node2 Conv2d 896 2000000 4500000",
@@ -84,18 +90,18 @@ TEST(PipeDreamGraph, ErrorsNameTheLine)
          {"\tnode1 -- node10", "\tnode1 -- node7", "m.txt:6: the edge names 'node7'"},
          {"\tnode1 -- node10", "\tnode9 -- node10", "m.txt:1: 'node2' can never run"}});
     const std::string text = SMALL_GRAPH;
-    EXPECT_THAT([&] { ParseModelFile(text.substr(0, text.find('\t')), "m.txt"); },
+    EXPECT_THAT([&] { ReadModelText(text.substr(0, text.find('\t'))); },
                 FailsWith("m.txt:5: no edges follow the nodes"));
 }
 
 TEST(AstraSimWorkload, GivesLayersInTheChosenUnit)
 {
-    const ModelFile file = ParseModelFile(SMALL_WORKLOAD, "m.txt");
+    const ModelFile file = ReadModelText(SMALL_WORKLOAD);
     EXPECT_THAT(ShowLayers(file),
                 testing::ElementsAre("a 6000000000 10 30", "b 0 1 5", "c 512 100 500"));
     EXPECT_EQ(file.sync, "");
     EXPECT_THAT(file.description, testing::HasSubstr("an ASTRA-sim DATA workload in ns"));
-    EXPECT_EQ(ParseModelFile(SMALL_WORKLOAD, "m.txt", {"astra-sim", "us"}).profile.compute,
+    EXPECT_EQ(ReadModelText(SMALL_WORKLOAD, {"astra-sim", "us"}).profile.compute,
               MicroSeconds(646));
 }
 
@@ -107,9 +113,8 @@ TEST(AstraSimWorkload, AMicroBenchmarkIsItsCollectiveAlone)
                                            {"REDUCESCATTER", "reduce-scatter"},
                                            {"BROADCAST", "broadcast"}})
     {
-        const ModelFile file = ParseModelFile(
-            detail::Concat("MICRO\n1\nx -1 5 NONE 0 5 NONE 0 5 ", collective, " 64 5"),
-            "m.txt");
+        const ModelFile file = ReadModelText(
+            detail::Concat("MICRO\n1\nx -1 5 NONE 0 5 NONE 0 5 ", collective, " 64 5"));
         EXPECT_EQ(file.sync, sync);
         EXPECT_THAT(ShowLayers(file), testing::ElementsAre("x 64 0 0"));
     }
@@ -124,7 +129,7 @@ TEST(AstraSimWorkload, WarnsOfWhatAstraSimIgnores)
     {
         const WarningLog log;
         const std::string text = boost::replace_first_copy(std::string(SMALL_WORKLOAD), from, to);
-        EXPECT_EQ(ParseModelFile(text, "m.txt").profile.gradientBytes, bytes);
+        EXPECT_EQ(ReadModelText(text).profile.gradientBytes, bytes);
         EXPECT_THAT(log.messages, testing::ElementsAre(testing::HasSubstr(warning)));
     }
 }
@@ -143,8 +148,7 @@ TEST(AstraSimWorkload, ErrorsNameTheLine)
          {" 512", " 1.512", "m.txt:5: weight gradient bytes: '1.512' is not a whole number"},
          {" 100", " -100", "m.txt:5: forward compute: '-100' is negative"},
          {"ALLREDUCE", "ALLREDUCEALLTOALL", "m.txt:3: weight gradient collective: 'ALLREDUCEALL"},
-         {"ALLREDUCE", "ALLTOALL", "m.txt:5: the collective differs from that on line 3"},
-         {"b ", std::string(2 << 20, 'b'), "m.txt:4: the line is longer than the limit"}});
+         {"ALLREDUCE", "ALLTOALL", "m.txt:5: the collective differs from that on line 3"}});
 }
 
 TEST(ModelFile, IsReadAsPeopleSaveIt)
@@ -163,7 +167,7 @@ TEST(ModelFile, IsReadAsPeopleSaveIt)
             const std::string text =
                 "\xef\xbb\xbfModel of 3 May\n" + boost::replace_all_copy(clean, from, to);
             EXPECT_EQ(ShowLayers(ReadModelFile(folder.Write("m.txt", text))),
-                      ShowLayers(ParseModelFile(clean, "m.txt")))
+                      ShowLayers(ReadModelText(clean)))
                 << text;
         }
     }

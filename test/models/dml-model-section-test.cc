@@ -3,8 +3,8 @@
 #include "dml-test-support.h"
 
 #include "ns3/dml-model-file.h"
-#include "ns3/dml-model-section.h"
 #include "ns3/dml-scenario.h"
+#include "ns3/dml-sections.h"
 
 #include <zlib.h>
 
@@ -29,8 +29,7 @@ class ModelSection : public testing::Test
         const detail::Document source = detail::ReadDocument(path);
         detail::Document resolved;
         detail::Section section(source, resolved, path);
-        std::vector<std::string> notes;
-        return detail::ReadModel(section, "model", notes);
+        return detail::ReadModel(section, "model");
     }
 
     Scenario Load(const std::string& jobs) const

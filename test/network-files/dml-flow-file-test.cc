@@ -147,7 +147,7 @@ TEST_F(FlowFiles, ErrorsNameLineAndCause)
              {"2\n1 0 3 100 9 0\n1 0 3 9 0", "f.txt:3: expected a flow, `src dst class port bytes"},
              {"1\n1 0 3 70000 9 0", "f.txt:2: port: 70000 is above the limit of 65535"},
              {"1\n1 0 3 9 -1", "f.txt:2: start: '-1' is negative"},
-             {"1\n1 0 3 9 2,000", "f.txt:2: start: '2,000' is ambiguous"},
+             {"1\n1 0 3 9 2,000", "f.txt:2: start: '2,000' could be a decimal"},
              {"1\n1 0 3 9 1e30", "f.txt:2: start: 1e+30 s is beyond"},
              {"1\n1 0 3 0 0", "f.txt:2: size: a flow needs at least one byte"},
              {"1\n\n1 8 3 9 0", "f.txt:3: dst: there is no host 8"},

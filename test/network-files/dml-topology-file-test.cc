@@ -125,7 +125,7 @@ TEST_F(TopologyFiles, ErrorsNameLineAndCause)
              {"3 1 2\n0\n0 1 1Gbps 1us\n", "t.txt:3: expected a link"},
              {"3 1 2\n0\n0 1 1Gbps 1us 0 7\n", "t.txt:3: expected a link"},
              {"3 1 2\n0\n0 1 100 1us 0\n", "t.txt:3: rate: 100bps is not between"},
-             {"3 1 2\n0\n0 1 1,000Mbps 1us 0\n", "t.txt:3: rate: '1,000Mbps' is ambiguous"},
+             {"3 1 2\n0\n0 1 1,000Mbps 1us 0\n", "t.txt:3: rate: '1,000Mbps' could be a decimal"},
              {"3 1 2\n0\n0 1 1Gbps 1000 0\n", "t.txt:3: delay: must be between 0 and 10s"},
              {"3 1 2\n0\n0 1 1Gbps 1us 2\n", "t.txt:3: error rate: must be a chance"}})
     {

@@ -2,7 +2,7 @@
 
 #include "dml-record-test-support.h"
 
-#include "ns3/dml-pcap-log.h"
+#include "ns3/dml-record-logs.h"
 #include "ns3/ipv4-header.h"
 #include "ns3/tcp-header.h"
 

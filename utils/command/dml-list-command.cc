@@ -5,18 +5,17 @@
 
 #include "ns3/dml-attribute-defaults.h"
 #include "ns3/dml-built-in-models.h"
-#include "ns3/dml-cluster-sections.h"
 #include "ns3/dml-collective.h"
 #include "ns3/dml-compressor.h"
 #include "ns3/dml-congestion-control.h"
 #include "ns3/dml-fluid-transport.h"
 #include "ns3/dml-iteration-builder.h"
-#include "ns3/dml-job-keys.h"
 #include "ns3/dml-load-balancer.h"
 #include "ns3/dml-plugin.h"
 #include "ns3/dml-policies.h"
 #include "ns3/dml-rdma-transport.h"
 #include "ns3/dml-registry.h"
+#include "ns3/dml-sections.h"
 #include "ns3/dml-switch-hook.h"
 #include "ns3/dml-tcp-transport.h"
 #include "ns3/dml-text-table.h"
@@ -99,8 +98,7 @@ PrintTopologyKind(const std::string& kind, const std::vector<std::string>& requi
     }
     Document resolved;
     detail::Section scenario(source, resolved, kind);
-    std::vector<std::string> notes;
-    detail::ReadTopology(scenario, notes);
+    detail::ReadTopology(scenario);
     std::cout << "  " << kind << "\n      requires " << detail::Join(required, ", ") << "\n      "
               << ShowAddedKeys(*resolved.Find("topology"), *source.Find("topology")) << '\n';
 }

@@ -2,8 +2,7 @@
 
 #include "dml-recording.h"
 
-#include "dml-csv-logs.h"
-#include "dml-pcap-log.h"
+#include "dml-record-logs.h"
 #include "dml-wire-format.h"
 
 #include "ns3/dml-error.h"
@@ -244,7 +243,7 @@ Recording::RecordLinks(const Fabric& fabric, const RecordSpec& spec)
     }
 }
 
-const detail::SpoolFiles&
+const detail::StagedFiles&
 Recording::Finish()
 {
     // A log that fails stays in the list, so that a second call fails as well.

@@ -3,10 +3,10 @@
 #ifndef DML_RECORDING_H
 #define DML_RECORDING_H
 
-#include "dml-record-spec.h"
-
-#include "ns3/dml-spool-file.h"
+#include "ns3/dml-staged-file.h"
 #include "ns3/dml-transport.h"
+
+#include <optional>
 
 namespace ns3::dml
 {
@@ -15,6 +15,26 @@ namespace detail
 class RecordLog;
 class SimulationInstance;
 } // namespace detail
+
+/// The `record` section of a scenario. Topology::FindLinks gives a link's id.
+struct RecordSpec
+{
+    /// Each gets a file with the frames of both directions.
+    std::vector<LinkId> pcap;
+    /// The bytes that are kept of each frame.
+    uint32_t snapLength = 128;
+    /// Links from switches, whose queues go to queue.csv.
+    std::vector<LinkId> queues;
+    bool rates = false;
+    bool windows = false;
+    bool messages = false;
+    /// HPCC's fct.txt, of all of a Simulation's flows.
+    bool fct = false;
+    /// Between two rows of a time series. Zero gives a row for each instant with a change.
+    Time interval = MicroSeconds(10);
+    Time start;
+    std::optional<Time> until;
+};
 
 /// Streams captures, time series and messages to hidden files. Simulation::Record makes one.
 class Recording
@@ -37,11 +57,11 @@ class Recording
 
     void Listen(Transport& transport, const RecordSpec& spec);
     void RecordLinks(const Fabric& fabric, const RecordSpec& spec);
-    const detail::SpoolFiles& Finish();
+    const detail::StagedFiles& Finish();
 
     std::string m_directory;
     std::vector<Ptr<detail::RecordLog>> m_logs;
-    detail::SpoolFiles m_files;
+    detail::StagedFiles m_files;
 };
 
 namespace detail

@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "dml-trace-layouts.h"
-
-#include "dml-pollux-applications.h"
-#include "dml-sacct.h"
+#include "dml-trace-rows.h"
 
 #include "ns3/dml-text.h"
 
@@ -16,18 +13,89 @@ namespace ns3::dml::detail
 namespace
 {
 
-/// Beyond every row, so its cells are blank.
-constexpr size_t NO_COLUMN = SIZE_MAX;
+/// What to run for a file that has the columns which a trace needs.
+constexpr const char* SACCT_COMMAND = "`sacct -a -X -P -o JobID,Submit,Elapsed,AllocTRES,State`";
 
-/// Empty for a blank cell.
-std::optional<uint64_t>
-ReadTraceCount(const CsvReader& csv, const CsvColumn& column)
+/// In a list such as "cpu=8,gres/gpu=2,mem=64G". Throws Error if sacct has cut the number off.
+uint64_t
+CountTresGpus(const std::string& resources)
 {
-    if (!column.unit.empty())
+    // Where a cluster also counts GPUs by type, as "gres/gpu:a100=2", those are the same GPUs.
+    uint64_t typed = 0;
+    for (const std::string& resource : SplitWords(resources, ", "))
     {
-        csv.Fail(column.name, "a count has no unit, but the header says " + Quote(column.unit));
+        const std::string count = resource.substr(resource.find('=') + 1);
+        if (resource.back() == '+')
+        {
+            throw Error(Concat("sacct has cut ",
+                               Quote(resources),
+                               " short; widen the column, as in AllocTRES%200, or run ",
+                               SACCT_COMMAND));
+        }
+        if (resource.rfind("gres/gpu=", 0) == 0)
+        {
+            return ParseCount(count);
+        }
+        if (resource.rfind("gres/gpu:", 0) == 0)
+        {
+            typed += std::min<uint64_t>(ParseCount(count), UINT32_MAX);
+        }
     }
-    return csv.GetCount(column);
+    return typed;
+}
+
+/// "cancelled" for "CANCELLED by 1001", and for "CANCELLED+", which is that cut short.
+std::string
+SimplifySlurmState(std::string_view state)
+{
+    const std::string word = ToLower(state.substr(0, state.find_first_of(" +")));
+    return word == "out_of_me" ? "out_of_memory" : word;
+}
+
+/// The iterations that one of Pollux's six applications needs at a global batch size. Its traces
+/// and Sia's leave them out.
+uint64_t
+CountPolluxIterations(const std::string& application, uint64_t batchSize)
+{
+    struct Measured
+    {
+        uint64_t smallestBatch;
+        /// At that batch size, at twice that, and so on.
+        std::vector<uint64_t> iterations;
+    };
+
+    // Measured by Qiao et al. (OSDI 2021): the last epoch in their artifact's validation tables.
+    static const std::map<std::string, Measured> applications{
+        {"bert", {12, {14774, 7427, 3732, 1885, 940, 480}}},
+        {"cifar10", {128, {39062, 20377, 10615, 5722, 3178, 2011}}},
+        {"deepspeech2", {20, {28536, 14711, 7683, 4041, 2264, 1423}}},
+        {"imagenet", {200, {576525, 292995, 150231, 78453, 42123, 23972, 14461}}},
+        {"ncf", {256, {194174, 97094, 48625, 24308, 12172, 6122, 3069, 1548}}},
+        {"yolov3", {8, {103444, 52905, 27430, 14577, 8075, 4809, 3143}}}};
+    const std::string remedy = "; give `iterations` for all jobs instead";
+    const auto found = applications.find(ToLower(application));
+    if (found == applications.end())
+    {
+        throw Error("application", Quote(application) + " is none of Pollux's six" + remedy);
+    }
+    const auto& [smallest, iterations] = found->second;
+    for (size_t i = 0; i < iterations.size(); ++i)
+    {
+        if (smallest << i == batchSize)
+        {
+            return iterations[i];
+        }
+    }
+    throw Error("batch_size",
+                Concat("Pollux measured ",
+                       found->first,
+                       " at ",
+                       smallest,
+                       " and its doubles up to ",
+                       smallest << (iterations.size() - 1),
+                       ", not at ",
+                       batchSize,
+                       remedy));
 }
 
 /// Where a file has the columns that its format names.
@@ -35,31 +103,23 @@ class TraceColumns
 {
   public:
     TraceColumns(const CsvReader& csv, const TraceFormat& format)
-        : m_csv(csv),
-          m_format(format)
     {
-        const std::vector<std::string> fields = format.GetFields();
-        for (const auto& entry : format.columns)
+        for (const auto& [field, names] : format.columns)
         {
-            for (const std::string& name : format.GetNames(entry.first))
+            for (const std::string& name : SplitWords(names))
             {
-                const auto field = std::find(fields.begin(), fields.end(), name);
-                const CsvColumn column =
-                    field == fields.end()
-                        ? FindTraceColumn(csv, name)
-                        : CsvColumn{static_cast<size_t>(field - fields.begin()), name};
-                if (!IsNamed(entry.first) || (!Has(entry.first) && column.index != NO_COLUMN))
+                if (const CsvColumn column = csv.Find(name);
+                    !IsNamed(field) || (!Has(field) && column.Exists()))
                 {
-                    m_columns[entry.first] = column;
+                    m_columns[field] = column;
                 }
             }
         }
     }
 
-    /// A missing column is one whose cells are all blank.
     const CsvColumn& operator[](TraceField field) const
     {
-        static const CsvColumn missing{NO_COLUMN, ""};
+        static const CsvColumn missing;
         const auto found = m_columns.find(field);
         return found == m_columns.end() ? missing : found->second;
     }
@@ -73,36 +133,10 @@ class TraceColumns
     /// Whether the file has it.
     bool Has(TraceField field) const
     {
-        return (*this)[field].index != NO_COLUMN;
-    }
-
-    /// For a column whose absence would change the jobs without a word.
-    void RefuseLookalike(TraceField field) const
-    {
-        if (IsNamed(field) && !Has(field))
-        {
-            m_csv.RefuseLookalike((*this)[field].name,
-                                  ", with any unit in brackets after the name");
-        }
-    }
-
-    /// Does nothing if the format lacks it.
-    void Require(TraceField field) const
-    {
-        RefuseLookalike(field);
-        if (IsNamed(field) && !Has(field))
-        {
-            m_csv.Fail((*this)[field].name,
-                       Concat("the header has no such column, which the ",
-                              m_format.name,
-                              " format needs",
-                              IsNamed(TraceField::Tres) ? Concat("; run ", SACCT_COMMAND) : ""));
-        }
+        return (*this)[field].Exists();
     }
 
   private:
-    const CsvReader& m_csv;
-    const TraceFormat& m_format;
     std::map<TraceField, CsvColumn> m_columns;
 };
 
@@ -123,12 +157,15 @@ SpellTraceModel(const TraceFormat& format, std::string_view cell)
 class PublishedRowReader
 {
   public:
-    explicit PublishedRowReader(const TraceReading& reading)
-        : m_csv(reading.csv),
-          m_clock(reading.clock),
-          m_options(reading.options),
-          m_trace(reading.trace),
-          m_format(*reading.trace.format),
+    PublishedRowReader(CsvReader& csv,
+                       TraceClock& clock,
+                       const TraceOptions& options,
+                       TraceRows& trace)
+        : m_csv(csv),
+          m_clock(clock),
+          m_options(options),
+          m_trace(trace),
+          m_format(*trace.format),
           m_columns(m_csv, m_format),
           m_isSlurm(m_columns.IsNamed(F::Tres)),
           m_hasSpan(m_columns.IsNamed(F::Started) && !m_columns.Has(F::Duration) &&
@@ -146,7 +183,7 @@ class PublishedRowReader
 
     void ReadAll()
     {
-        const size_t fields = m_format.GetFields().size();
+        const size_t fields = SplitWords(m_format.fields).size();
         while (NextTraceRow(m_csv))
         {
             if (fields > 0 && m_csv.CountCells() != fields)
@@ -166,18 +203,27 @@ class PublishedRowReader
         }
         for (const std::string& state : m_wantedStates)
         {
-            if (m_knownStates.count(state) == 0)
-            {
-                throw Error(
-                    "states",
-                    DescribeUnknown("state", state, {m_knownStates.begin(), m_knownStates.end()}));
-            }
+            RequireKnown("states", "state", state, {m_knownStates.begin(), m_knownStates.end()});
         }
         Describe();
     }
 
   private:
     using F = TraceField;
+
+    /// Does nothing if the format lacks it.
+    void Require(F field) const
+    {
+        m_csv.RefuseLookalike(m_columns[field]);
+        if (m_columns.IsNamed(field) && !m_columns.Has(field))
+        {
+            m_csv.Fail(m_columns[field].name,
+                       Concat("the header has no such column, which the ",
+                              m_format.name,
+                              " format needs",
+                              m_isSlurm ? Concat("; run ", SACCT_COMMAND) : ""));
+        }
+    }
 
     void CheckColumns() const
     {
@@ -187,51 +233,32 @@ class PublishedRowReader
         }
         for (const F field : {F::Gpus, F::Tres, F::Submitted, F::Instances, F::BatchSize})
         {
-            m_columns.Require(field);
+            Require(field);
         }
         if (m_isSlurm)
         {
             // Only the id tells a job from its steps.
-            m_columns.Require(F::Id);
+            Require(F::Id);
         }
         if (m_hasSpan)
         {
-            m_columns.Require(F::Started);
-            m_columns.Require(F::Ended);
+            Require(F::Started);
+            Require(F::Ended);
             return;
         }
         if (!m_columns.IsNamed(F::Iterations))
         {
-            m_columns.Require(F::Duration);
+            Require(F::Duration);
         }
         for (const F field : {F::Iterations, F::Model, F::Duration})
         {
-            m_columns.RefuseLookalike(field);
+            m_csv.RefuseLookalike(m_columns[field]);
         }
     }
 
     const std::string& GetText(F field) const
     {
         return m_csv.GetText(m_columns[field]);
-    }
-
-    /// Runs @p action, and places its Error at the current row.
-    template <typename Action>
-    auto Blame(F field, Action action) const
-    {
-        try
-        {
-            return action();
-        }
-        catch (const LocatedError&)
-        {
-            throw;
-        }
-        catch (const Error& error)
-        {
-            m_csv.Fail(error.GetKey().empty() ? m_columns[field].name : error.GetKey(),
-                       error.GetCause());
-        }
     }
 
     TraceRow ReadRow()
@@ -292,15 +319,14 @@ class PublishedRowReader
     /// A share of a GPU becomes a whole one, since workers do not share GPUs here.
     double ReadInstancesGpus()
     {
-        const std::string cell = m_csv.GetQuantity(m_columns[F::Gpus]);
-        const double each = Blame(F::Gpus, [&] { return cell.empty() ? 0 : ParseReal(cell); });
+        const double each = m_csv.GetNumber(m_columns[F::Gpus]).value_or(0);
         if (each < 0)
         {
-            m_csv.Fail(m_columns[F::Gpus].name, Quote(cell) + " is negative");
+            m_csv.RefuseCell(m_columns[F::Gpus], "is negative");
         }
         m_roundedUp += std::ceil(each) > each ? 1 : 0;
         return std::ceil(each) *
-               static_cast<double>(ReadTraceCount(m_csv, m_columns[F::Instances]).value_or(1));
+               static_cast<double>(m_csv.GetCount(m_columns[F::Instances]).value_or(1));
     }
 
     uint32_t ReadGpus()
@@ -309,8 +335,9 @@ class PublishedRowReader
         double count = 1;
         if (m_isSlurm)
         {
-            count = static_cast<double>(
-                Blame(field, [this] { return CountTresGpus(GetText(F::Tres)); }));
+            count = static_cast<double>(Blame(m_csv, m_columns[field].name, [this] {
+                return CountTresGpus(GetText(F::Tres));
+            }));
         }
         else if (m_columns.Has(F::Instances))
         {
@@ -318,7 +345,7 @@ class PublishedRowReader
         }
         else if (m_columns.Has(field))
         {
-            const std::optional<uint64_t> given = ReadTraceCount(m_csv, m_columns[field]);
+            const std::optional<uint64_t> given = m_csv.GetCount(m_columns[field]);
             const JobSpec& defaults = m_options.defaults;
             count = static_cast<double>(
                 given.value_or(uint64_t{defaults.workers} * defaults.gpusPerWorker));
@@ -345,8 +372,10 @@ class PublishedRowReader
         }
         if (m_columns.Has(F::BatchSize) && m_options.defaults.iterations == 0)
         {
-            const uint64_t batch = ReadTraceCount(m_csv, m_columns[F::BatchSize]).value_or(0);
-            return Blame(F::Model, [&] { return CountPolluxIterations(GetText(F::Model), batch); });
+            const uint64_t batch = m_csv.GetCount(m_columns[F::BatchSize]).value_or(0);
+            return Blame(m_csv, "", [&] {
+                return CountPolluxIterations(GetText(F::Model), batch);
+            });
         }
         return ReadTraceIterations(m_csv, m_columns[F::Iterations]);
     }
@@ -394,7 +423,9 @@ class PublishedRowReader
         const F field = m_columns.Has(F::DueAfter) ? F::DueAfter : F::DueAt;
         if (const size_t dash = GetText(F::DueAfter).find('-'); dash != std::string::npos)
         {
-            deadline = Blame(field, [&] { return ParseReal(GetText(field).substr(0, dash)); });
+            deadline = Blame(m_csv, m_columns[field].name, [&] {
+                return ParseReal(GetText(field).substr(0, dash));
+            });
         }
         else if (field == F::DueAfter)
         {
@@ -406,8 +437,7 @@ class PublishedRowReader
         }
         if (deadline && *deadline <= 0)
         {
-            m_csv.Fail(m_columns[field].name,
-                       Quote(GetText(field)) + " is not after the submission");
+            m_csv.RefuseCell(m_columns[field], "is not after the submission");
         }
         return deadline;
     }
@@ -476,44 +506,10 @@ class PublishedRowReader
 
 } // namespace
 
-CsvColumn
-FindTraceColumn(const CsvReader& csv, const std::string& name)
-{
-    return csv.Find(name).value_or(CsvColumn{NO_COLUMN, name});
-}
-
-uint64_t
-ReadTraceIterations(const CsvReader& csv, const CsvColumn& column)
-{
-    const std::optional<uint64_t> iterations = ReadTraceCount(csv, column);
-    if (iterations == 0U)
-    {
-        csv.Fail(column.name, "a job needs at least one iteration");
-    }
-    return iterations.value_or(0);
-}
-
-bool
-NextTraceRow(CsvReader& csv)
-{
-    if (!csv.NextRow())
-    {
-        return false;
-    }
-    const std::string& first = csv.GetText(CsvColumn{});
-    const std::string word = ToLower(first.substr(0, first.find(':')));
-    if (word == "total" || word == "totals" || word == "grand total" || word == "sum")
-    {
-        csv.Fail("",
-                 Quote(first) + " seems to begin a row of totals; delete it, or rename the job");
-    }
-    return true;
-}
-
 void
-ReadPublishedRows(const TraceReading& reading)
+ReadPublishedRows(CsvReader& csv, TraceClock& clock, const TraceOptions& options, TraceRows& trace)
 {
-    PublishedRowReader(reading).ReadAll();
+    PublishedRowReader(csv, clock, options, trace).ReadAll();
 }
 
 } // namespace ns3::dml::detail

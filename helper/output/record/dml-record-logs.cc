@@ -1,16 +1,136 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "dml-csv-logs.h"
+#include "dml-record-logs.h"
+
+#include "dml-wire-format.h"
 
 #include "ns3/dml-congestion-control.h"
 #include "ns3/simulator.h"
 
 #include <algorithm>
+#include <cerrno>
 #include <cmath>
+#include <cstring>
 #include <utility>
 
 namespace ns3::dml::detail
 {
+
+RecordLog::RecordLog(const std::filesystem::path& folder,
+                     const std::string& name,
+                     const RecordSpec& spec)
+    : m_file(std::make_shared<StagedFile>(folder / name)),
+      m_start(spec.start),
+      m_until(spec.until.value_or(Time::Max()))
+{
+}
+
+const std::filesystem::path&
+RecordLog::GetPath() const
+{
+    return m_file->GetPath();
+}
+
+bool
+RecordLog::IsOn() const
+{
+    const Time now = Simulator::Now();
+    return !m_isFinished && m_failure.empty() && now >= m_start && now <= m_until;
+}
+
+void
+RecordLog::NoteWrite(bool succeeded)
+{
+    if (!succeeded && m_failure.empty())
+    {
+        m_failure = std::strerror(errno);
+        if (!m_isFinished)
+        {
+            Simulator::Stop();
+        }
+    }
+}
+
+void
+RecordLog::RequireSuccess() const
+{
+    if (!m_failure.empty())
+    {
+        m_file->Fail(m_failure);
+    }
+}
+
+std::shared_ptr<const StagedFile>
+RecordLog::Finish()
+{
+    m_isFinished = true;
+    NoteWrite(Close());
+    RequireSuccess();
+    return std::move(m_file);
+}
+
+void
+RecordLog::Abandon()
+{
+    m_isFinished = true;
+    m_file.reset();
+}
+
+CsvLog::CsvLog(const std::filesystem::path& folder,
+               const std::string& name,
+               const RecordSpec& spec,
+               const std::string& header)
+    : RecordLog(folder, name, spec),
+      m_stream(GetPath(), std::ios::binary)
+{
+    m_stream << header << '\n';
+    NoteWrite(m_stream.good());
+    RequireSuccess();
+}
+
+bool
+CsvLog::Close()
+{
+    m_stream.close();
+    return m_stream.good();
+}
+
+PcapLog::PcapLog(const std::filesystem::path& folder,
+                 const std::string& name,
+                 const RecordSpec& spec)
+    : RecordLog(folder, name, spec),
+      m_kept(spec.snapLength)
+{
+    constexpr uint32_t ETHERNET_LINK_TYPE = 1;
+    m_pcap.Open(GetPath().string(), std::ios::out);
+    NoteWrite(!m_pcap.Fail());
+    RequireSuccess();
+    m_pcap.Init(ETHERNET_LINK_TYPE, spec.snapLength, 0, /*swapMode=*/false, /*nanosecMode=*/true);
+}
+
+void
+PcapLog::NoteFrame(const LinkSpec& link, const FrameInfo& frame)
+{
+    constexpr int64_t NANOSECONDS_PER_SECOND = 1'000'000'000;
+    if (IsOn())
+    {
+        const auto [bytes, length] = EncodeFrame(frame, link, m_kept.size());
+        bytes.CopyData(m_kept.data(), m_kept.size());
+        const int64_t now = Simulator::Now().GetNanoSeconds();
+        m_pcap.Write(now / NANOSECONDS_PER_SECOND,
+                     now % NANOSECONDS_PER_SECOND,
+                     m_kept.data(),
+                     length);
+        NoteWrite(!m_pcap.Fail());
+    }
+}
+
+bool
+PcapLog::Close()
+{
+    m_pcap.Close();
+    return !m_pcap.Fail();
+}
 
 MessageLog::MessageLog(const std::filesystem::path& folder, const RecordSpec& spec)
     : CsvLog(folder,
