@@ -216,14 +216,16 @@ CsvReader::ReadCell()
     {
         ++m_position;
     }
-    // A doubled quote closes the quoted text and opens it again. A title may hold a stray one.
+    // A doubled quote closes the quoted text and opens it again. A title may hold a stray one, and
+    // so may a job's name from sacct, which quotes nothing.
+    const bool spansLines = m_isInTable && m_separator != '|';
     while (text[m_position] == '"')
     {
-        const size_t close = m_isInTable ? text.find('"', m_position + 1)
-                                         : text.find_first_of("\"\n", m_position + 1);
+        const size_t close = spansLines ? text.find('"', m_position + 1)
+                                        : text.find_first_of("\"\n", m_position + 1);
         if (close == std::string::npos || text[close] != '"')
         {
-            if (m_isInTable)
+            if (spansLines)
             {
                 Fail("", "a quotation mark is never closed");
             }

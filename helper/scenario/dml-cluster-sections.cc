@@ -258,13 +258,18 @@ ReadFaults(Section& scenario, Simulation& simulation)
             cables = {cables[*cable]};
         }
         const Time time = section.Require("at", TIME);
-        const std::optional<double> rate = section.Find("rate", RATE);
+        std::optional<double> rate = section.Find("rate", RATE);
         if (!rate)
         {
             section.RequireKey("state");
         }
         const bool hasState = section.Has("state");
         const bool isUp = !hasState || section.Choose("state", {"up", "down"}) == "up";
+        if (isUp && !rate && IsSavedByFirstRelease(scenario))
+        {
+            rate = simulation.GetTopology().GetLinks()[cables.front()].rate;
+            section.Record("rate", FormatRate(*rate));
+        }
         for (const LinkId cable : cables)
         {
             section.Blame([&] { simulation.AddFault({time, cable, isUp, rate}); });

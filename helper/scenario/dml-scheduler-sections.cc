@@ -43,38 +43,6 @@ ReadBaseScheduler(const Section& scheduler)
     return name ? scheduler.Blame([&] { return FindScheduler(*name); }, "base") : NamedScheduler();
 }
 
-/// A saved scenario pins every attribute of its release, and so none that came later. For such a
-/// scenario, these are those that it lacks, with the values under which it runs as it did.
-std::map<std::string, std::string>
-ListImpliedAttributes(const Section& attributes)
-{
-    // Nobody sets these three by hand in one scenario, and a comment would not survive an editor.
-    if (!attributes.Has("ns3::dml::Switch::ResumeOffset") ||
-        !attributes.Has("ns3::dml::Swift::ResetAfter") ||
-        !attributes.Has("ns3::dml::Timely::HyperFactor"))
-    {
-        return {};
-    }
-    std::map<std::string, std::string> implied;
-    // As version 0.1.0 behaved.
-    for (const auto& [name, text] : {std::pair("ns3::dml::Hpcc::Preset", "fork"),
-                                     {"ns3::dml::Swift::FitBuffer", "false"},
-                                     {"ns3::dml::Switch::DropCandidates", "0"},
-                                     {"ns3::dml::Switch::EcnCeiling", "0"},
-                                     {"ns3::dml::Switch::ScaleWithRate", "false"},
-                                     {"ns3::dml::DoubleBinaryTree::WindowBytes", "0"},
-                                     {"ns3::dml::TcpTransport::SlowStartAfterIdle", "false"},
-                                     {"ns3::dml::TcpTransport::SmallQueue", "0"},
-                                     {"ns3::dml::Timely::Preset", "fork"}})
-    {
-        if (!attributes.Has(name))
-        {
-            implied.emplace(name, text);
-        }
-    }
-    return implied;
-}
-
 /// The one attribute that names a file, which is relative to the scenario and is checked now.
 std::string
 ReadPolicyPath(Section& attributes)
@@ -133,6 +101,20 @@ ReadScheduler(Section& scenario, Simulation& simulation)
                             FLAG.format(ReadBackfill(section, config.queue, attribute)));
 }
 
+bool
+IsSavedByFirstRelease(const Section& scenario)
+{
+    Document scrap;
+    const Section attributes = scenario.RecordingInto(scrap).GetSection("attributes");
+    // A saved scenario pins every attribute of its release. Nobody sets the first three by hand in
+    // one scenario, and a comment would not survive an editor.
+    return attributes.Has("ns3::dml::Switch::ResumeOffset") &&
+           attributes.Has("ns3::dml::Swift::ResetAfter") &&
+           attributes.Has("ns3::dml::Timely::HyperFactor") &&
+           !(attributes.Has("ns3::dml::Swift::FitBuffer") &&
+             attributes.Has("ns3::dml::Switch::EcnCeiling"));
+}
+
 void
 ReadAttributes(Section& scenario, Simulation& simulation)
 {
@@ -144,10 +126,13 @@ ReadAttributes(Section& scenario, Simulation& simulation)
             section.Record(name, text);
         }
     }
-    for (const auto& [name, text] : ListImpliedAttributes(section))
+    for (const auto& [name, text] : FIRST_RELEASE_DEFAULTS)
     {
-        section.Record(name, text);
-        simulation.SetAttribute(name, text);
+        if (IsSavedByFirstRelease(scenario) && !section.Has(name))
+        {
+            section.Record(name, text);
+            simulation.SetAttribute(name, text);
+        }
     }
     for (const std::string& name : section.GetKeys())
     {

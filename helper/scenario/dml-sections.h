@@ -30,6 +30,8 @@ void ExpandSchedulerName(Document& scenario);
 /// What `scheduler.base` stands for. It records nothing.
 NamedScheduler PeekAtScheduler(const Section& scenario);
 void ReadScheduler(Section& scenario, Simulation& simulation);
+/// Such a scenario is read so that it runs as it did under version 0.1.0.
+bool IsSavedByFirstRelease(const Section& scenario);
 void ReadAttributes(Section& scenario, Simulation& simulation);
 
 /// @name Each returns how many jobs or flows it added.

@@ -13,6 +13,24 @@
 namespace ns3::dml::detail
 {
 
+/// The values under which the attributes that are new, or have new defaults, act as in version
+/// 0.1.0.
+inline const std::map<std::string, std::string> FIRST_RELEASE_DEFAULTS{
+    {"ns3::dml::Dcqcn::Preset", "hpcc"},
+    {"ns3::dml::DoubleBinaryTree::WindowBytes", "0"},
+    {"ns3::dml::Hpcc::MaxStage", "0"},
+    {"ns3::dml::Hpcc::Preset", "fork"},
+    {"ns3::dml::Hpcc::StepShare", "0.0004"},
+    {"ns3::dml::Swift::FitBuffer", "false"},
+    {"ns3::dml::Switch::DropCandidates", "0"},
+    {"ns3::dml::Switch::EcnCeiling", "0"},
+    {"ns3::dml::Switch::ScaleWithRate", "false"},
+    {"ns3::dml::TcpTransport::SlowStartAfterIdle", "false"},
+    {"ns3::dml::TcpTransport::SmallQueue", "0"},
+    {"ns3::dml::Timely::Gain", "0.875"},
+    {"ns3::dml::Timely::Preset", "fork"},
+};
+
 /// A value for an attribute's default. Making one checks it, which ns-3 would do by aborting.
 class AttributeDefault
 {

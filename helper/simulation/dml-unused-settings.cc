@@ -190,6 +190,15 @@ UnusedSettings::UnusedSettings()
             m_changed.push_back({type.GetAttributeFullName(index), type.GetName(), isTaken});
         }
     });
+    // All of these together come from an old result folder, and were nobody's choice.
+    const auto isOld = [](const auto& changed) {
+        return FIRST_RELEASE_DEFAULTS.count(changed.name) != 0;
+    };
+    if (static_cast<size_t>(std::count_if(m_changed.begin(), m_changed.end(), isOld)) ==
+        FIRST_RELEASE_DEFAULTS.size())
+    {
+        m_changed.erase(std::remove_if(m_changed.begin(), m_changed.end(), isOld), m_changed.end());
+    }
     m_watchers.emplace(std::move(watchers));
 }
 

@@ -39,10 +39,12 @@ enum class JobStatus : uint8_t
 struct JobState
 {
     JobId id = 0;
+    JobStatus status = JobStatus::Expected;
+    /// Whether fast-forward simulated it for long, because its group did not settle.
+    bool didNotSettle = false;
     /// After a resize it has the new numbers of tasks, and the iterations that the work then takes.
     /// The loss curve is left out.
     JobSpec spec;
-    JobStatus status = JobStatus::Expected;
     Time arrival;
     /// The first time that it got its hosts.
     std::optional<Time> start;
@@ -66,6 +68,7 @@ struct JobState
     uint32_t submittedServers = 0;
     /// How often it was started again after a pre-emption, a resize or a migration.
     uint32_t restarts = 0;
+    uint32_t trafficClass = 0;
     /// When it begins, or began, to work where it is now.
     Time readyAt;
 
@@ -76,13 +79,10 @@ struct JobState
     /// How far its own skips may have moved it in time, and how far other jobs' may have.
     Time skippingError;
     Time inheritedError;
-    /// Whether it was simulated for long because its group did not settle.
-    bool didNotSettle = false;
     /// @}
 
     /// Where it runs, or ran last.
     Placement placement;
-    uint32_t trafficClass = 0;
     /// Once it is placed: Training::GetIdealIteration(). While it runs, that follows the links.
     Time idealIteration;
     /// While it runs: the payload that it puts on each link in an iteration.

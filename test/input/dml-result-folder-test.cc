@@ -189,10 +189,32 @@ TEST_F(ResultFolder, OneOfTheFirstReleaseRunsAgainAndIsKept)
 {
     std::filesystem::copy(DML_SOURCE_DIR "/test/released/0.1.0/run", m_folder.Path("out"));
     const std::string messages = m_folder.Read("out/messages.csv");
+    const WarningLog warnings;
     const Results results = Run("out/scenario.yaml", "out");
+    EXPECT_THAT(warnings.messages, testing::Not(testing::Contains(testing::HasSubstr("unused"))));
     EXPECT_THAT(SecondsOf(results.GetJob("short").finish), IsWithin(0.001, 2));
     EXPECT_EQ(results.GetJob("long").iterations, 2U);
     EXPECT_EQ(m_folder.Read("out/earlier-1/messages.csv"), messages);
+}
+
+TEST_F(ResultFolder, AFaultOfTheFirstReleaseStillRestoresTheRate)
+{
+    m_folder.Write("old.yaml", R"(
+topology: {kind: star, hosts: 2}
+network: {cc: none}
+faults:
+  - {link: [host0, switch0], at: 1ms, rate: 10Gbps, state: up}
+  - {link: [host0, switch0], at: 2ms, state: up}
+flows: [{src: 0, dst: 1, size: 50MB}]
+attributes:
+  ns3::dml::Switch::ResumeOffset: 3072
+  ns3::dml::Swift::ResetAfter: 5
+  ns3::dml::Timely::HyperFactor: 5
+)");
+    // It loses nine tenths of a millisecond, also when the scenario has been saved anew.
+    const double end = CountWireBits(50'000'000) / 100e9 + 0.9e-3;
+    EXPECT_THAT(SecondsOf(Run("old.yaml", "out").flows[0].finish), IsWithin(0.002, end));
+    EXPECT_THAT(SecondsOf(Run("out/scenario.yaml", "again").flows[0].finish), IsWithin(0.002, end));
 }
 
 TEST_F(ResultFolder, APolicyOfTheFirstReleasePlacesAsItDid)

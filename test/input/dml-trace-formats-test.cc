@@ -248,6 +248,13 @@ TEST_F(TraceFormats, SacctGivesTheSameJobsInEachOfItsForms)
         FailsWith("t:3: AllocTRES: sacct has cut"));
     EXPECT_THAT([&] { Read(boost::replace_first_copy(fixed, "72_3        ", "12345678_10+"), ""); },
                 FailsWith("t:5: JobID: sacct has cut"));
+    m_options.states.clear();
+    EXPECT_THAT(Read("JobID|JobName|Submit|Elapsed|AllocTRES\n"
+                     "71|\"my job|2024-03-01T09:00:00|00:05:00|gres/gpu=2\n"
+                     "72|b|2024-03-01T09:00:00|00:05:00|gres/gpu=2\n"
+                     "73|c\"|2024-03-01T09:00:00|00:05:00|gres/gpu=4\n",
+                     ""),
+                testing::SizeIs(3));
 }
 
 TEST_F(TraceFormats, SacctsDefaultColumnsGetTheCommandToRun)

@@ -56,7 +56,7 @@ RegisterBuiltInModels()
 const std::vector<detail::BuiltInModel>&
 detail::GetBuiltInModels()
 {
-    // doc/models.md says how each time was taken from its source.
+    // README.md says how each time was taken from its source.
     constexpr const char* TIRESIAS = "Tiresias trace";
     static const std::vector<BuiltInModel> models{
         {"alexnet", "", DescribeAlexNet, 54, TIRESIAS},

@@ -66,7 +66,7 @@ class DenseLayer
 };
 
 /// Updates each token from the tokens that it is linked to, by multi-head attention and then a
-/// hidden layer. Its twin is `Block` in python/ns3dml/harmony/networks.py.
+/// hidden layer. Its twin is `Block` in python/ns3dml/learning/harmony/networks.py.
 class AttentionBlock
 {
   public:
@@ -149,7 +149,7 @@ class AttentionBlock
     DenseLayer m_output;
 };
 
-/// Its twin is `Actor` in python/ns3dml/harmony/networks.py.
+/// Its twin is `Actor` in python/ns3dml/learning/harmony/networks.py.
 class HarmonyActor
 {
   public:
