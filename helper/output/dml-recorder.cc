@@ -177,6 +177,7 @@ Recorder::Collect(const Transport& transport, const Work& work)
         }
     }
     results.transport = transport.GetStats();
+    results.transport.skippedPackets += m_cluster->GetWatcher().GetCreditedPackets();
 
     results.simulator = Simulator::GetImplementation()->GetInstanceTypeId().GetName();
     results.events = Simulator::GetEventCount();

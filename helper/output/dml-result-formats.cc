@@ -237,6 +237,7 @@ WriteSummary(std::ostream& stream, const Results& results)
     summary["deadlines_missed"] = results.CountMissedDeadlines();
     summary["simulated_s"] = seconds(results.simulatedTime);
     summary["data_packets"] = results.transport.dataPackets;
+    summary["packets_skipped"] = results.transport.skippedPackets;
     summary["drops"] = totals.drops;
     summary["ecn_marks"] = totals.marks;
     summary["pfc_pauses"] = totals.pauses;

@@ -397,7 +397,11 @@ operator<<(std::ostream& stream, const Results& results)
     stream << "Network: " << ShowCount(results.transport.dataPackets) << " data packets, "
            << ShowCount(totals.marks) << " marks, " << ShowCount(totals.pauses) << " pauses, "
            << ShowCount(totals.drops) << " drops, " << ShowCount(results.transport.retransmissions)
-           << " resent\n"
+           << " resent"
+           << (results.transport.skippedPackets > 0
+                   ? "; not counting " + ShowCount(results.transport.skippedPackets) +
+                         " skipped packets\n"
+                   : "\n")
            << "Run:     " << ShowTime(results.simulatedTime) << " simulated in "
            << detail::FormatFixed(results.cpuSeconds, 2) << " s of CPU\n";
     if (!results.unfinished.empty())

@@ -23,8 +23,10 @@ ReadFastForward(detail::Section& scenario)
                                                                  : std::nullopt;
     }
     detail::Section section = scenario.GetSection("fast_forward");
-    section.AllowOnly({"tolerance"});
+    section.AllowOnly({"tolerance", "packets", "iterations"});
     config.tolerance = section.Get("tolerance", detail::REAL, config.tolerance);
+    config.skipsPackets = section.Get("packets", detail::FLAG, config.skipsPackets);
+    config.skipsIterations = section.Get("iterations", detail::FLAG, config.skipsIterations);
     section.Blame([&] { config.Check(); });
     return config;
 }
@@ -38,7 +40,9 @@ BuildScenario(detail::Document source,
     ExpandSchedulerName(source);
     for (const std::string& assignment : overrides)
     {
-        if (assignment.rfind("fast_forward.", 0) == 0)
+        const Document* forward = source.Find("fast_forward");
+        if (assignment.rfind("fast_forward.", 0) == 0 && forward != nullptr &&
+            forward->kind != Document::Kind::Map)
         {
             // The key may hold `true` or `false`, which has no keys to set.
             ApplyOverride(source, "fast_forward={}");

@@ -138,7 +138,9 @@ SimulationInstance::EnableFastForward() const
     }
     for (const BackgroundSpec& traffic : m_plan.background)
     {
-        work.cluster->ExpectTraffic(traffic.start, traffic.until.value_or(Time::Max()));
+        work.cluster->ExpectTraffic(traffic.start,
+                                    traffic.until.value_or(Time::Max()),
+                                    traffic.hosts);
     }
 }
 

@@ -542,9 +542,9 @@ Cluster::ReportIterations(JobId id, const IterationRecord& record)
 }
 
 void
-Cluster::ExpectTraffic(Time from, Time until)
+Cluster::ExpectTraffic(Time from, Time until, const std::vector<NodeId>& hosts)
 {
-    m_watcher->ExpectTraffic(from, until);
+    m_watcher->ExpectTraffic(from, until, hosts);
 }
 
 } // namespace ns3::dml

@@ -49,7 +49,8 @@ class Cluster : public Object, public ClusterView
 
     /// Says that traffic of your own runs between these times. Fast-forward, which holds jobs
     /// still, would else let it miss them.
-    void ExpectTraffic(Time from, Time until);
+    /// @param hosts Those that it runs between. Empty for any.
+    void ExpectTraffic(Time from, Time until, const std::vector<NodeId>& hosts = {});
 
     uint32_t GetJobCount() const;
     /// The payload that has left the job's hosts.

@@ -63,7 +63,7 @@ class JobWatcher
     }
 
     /// See Cluster::ExpectTraffic.
-    virtual void ExpectTraffic(Time /*from*/, Time /*until*/)
+    virtual void ExpectTraffic(Time /*from*/, Time /*until*/, const std::vector<NodeId>& /*hosts*/)
     {
     }
 
@@ -74,6 +74,11 @@ class JobWatcher
 
     /// What it has credited @p link with, on the wire.
     virtual uint64_t GetCreditedBytes(LinkId /*link*/) const
+    {
+        return 0;
+    }
+
+    virtual uint64_t GetCreditedPackets() const
     {
         return 0;
     }

@@ -13,8 +13,7 @@ Forwarding::Forwarding(const Topology& topology, TypeId balancer)
     : m_topology(topology),
       m_router(m_topology),
       m_balancer(balancer),
-      m_fluidRouting(Instantiate<LoadBalancer>(balancer)->GetFluidRouting().value_or(
-          FluidRouting{FluidRouting::Split::Even})),
+      m_fluidRouting(Instantiate<LoadBalancer>(balancer)->GetFluidRouting()),
       m_tables(topology.GetNodeCount())
 {
     for (NodeId node = 0; node < m_tables.size() && !IsPerFlow(); ++node)
@@ -45,7 +44,7 @@ Forwarding::IsPerFlow() const
     return m_balancer == Ecmp::GetTypeId();
 }
 
-const FluidRouting&
+const std::optional<FluidRouting>&
 Forwarding::GetFluidRouting() const
 {
     return m_fluidRouting;

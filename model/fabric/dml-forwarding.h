@@ -24,8 +24,7 @@ class Forwarding
     /// Whether data keeps to its ECMP path.
     bool IsPerFlow() const;
 
-    /// An even split, for a routing that does not tell.
-    const FluidRouting& GetFluidRouting() const;
+    const std::optional<FluidRouting>& GetFluidRouting() const;
 
     /// It knows of the failures up to the last Reroute.
     Router& GetRouter();
@@ -49,7 +48,7 @@ class Forwarding
     Topology m_topology;
     Router m_router;
     TypeId m_balancer;
-    FluidRouting m_fluidRouting;
+    std::optional<FluidRouting> m_fluidRouting;
     std::vector<Port*> m_ports;
     std::vector<Table> m_tables;
 };

@@ -26,7 +26,7 @@ struct RouteRequest
     uint32_t wireBytes;
 };
 
-/// What a routing comes to over many packets, for the transport `fluid`.
+/// What a routing comes to over many packets, for the transport `fluid` and for fast-forward.
 struct FluidRouting
 {
     enum class Split : uint8_t
@@ -55,7 +55,7 @@ class LoadBalancer : public Object
 
     /// @param ports Two or more. @return A position among them.
     virtual size_t Choose(const RouteRequest& packet, const std::vector<PortView>& ports) = 0;
-    /// Without one, `fluid` refuses the routing.
+    /// Without one, `fluid` refuses the routing, and no packets are skipped.
     virtual std::optional<FluidRouting> GetFluidRouting() const;
 
   protected:

@@ -32,6 +32,10 @@ PacketFlow::PacketFlow(PacketCommons& commons,
     dataSource = source;
     dataDestination = destination;
     flowHash = key.hash;
+    if (!std::exchange(m_ports.hasPacketFlows, true))
+    {
+        m_ports.NoteChange();
+    }
     if (key.nics)
     {
         m_route.emplace(*commons.fabric,

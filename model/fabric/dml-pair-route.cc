@@ -147,7 +147,8 @@ PairRoute::GetLinks(uint32_t route) const
     if (m_isBalanced && !m_isCut)
     {
         Forwarding& forwarding = m_fabric.GetForwarding();
-        const bool isByRate = forwarding.GetFluidRouting().split == FluidRouting::Split::ByRate;
+        const bool isByRate = forwarding.GetFluidRouting().value_or(FluidRouting()).split ==
+                              FluidRouting::Split::ByRate;
         return forwarding.GetRouter().Spread(GetNics(),
                                              isByRate ? &m_fabric.GetTopologyNow() : nullptr);
     }

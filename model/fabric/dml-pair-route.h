@@ -43,6 +43,12 @@ class PairRoute
 
     NicPair GetNics() const;
 
+    /// The NIC, the switches' ports of the ECMP path, and a null.
+    Port* const* GetPorts() const
+    {
+        return m_ports;
+    }
+
     /// For Frame::route.
     Port* const* GetSwitchPorts() const
     {
@@ -65,7 +71,7 @@ class PairRoute
     void Follow(Port* const* ports);
 
     HostPort* m_nic = nullptr;
-    /// The NIC, the switches' ports, and a null. A job can have millions of routes, so paths are
+    /// A job can have millions of routes, so paths are
     /// kept only in this form.
     Port* const* m_ports = nullptr;
     bool m_isCut = false;

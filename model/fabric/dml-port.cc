@@ -36,7 +36,14 @@ void
 Port::SetRate(double rate)
 {
     m_rate = rate;
-    m_ticksPerByte = 8 * TicksPerSecond() / rate;
+    Reserve(m_reserved);
+}
+
+void
+Port::Reserve(double bitsPerSecond)
+{
+    m_reserved = bitsPerSecond;
+    m_ticksPerByte = 8 * TicksPerSecond() / (m_rate - std::min(bitsPerSecond, m_rate / 2));
 }
 
 void
@@ -60,7 +67,7 @@ LinkStats
 Port::GetStats() const
 {
     LinkStats stats = m_stats;
-    stats.bytes = m_sentBytes;
+    stats.bytes += m_sentBytes;
     return stats;
 }
 
@@ -94,6 +101,7 @@ Port::Watch()
         m_traces = std::make_unique<PortTraces>();
         m_watched = true;
         UpdateInspection();
+        m_commons.NoteChange();
     }
     return *m_traces;
 }
@@ -117,10 +125,7 @@ Port::UpdateInspection()
     {
         m_risk = risk;
         m_commons.hasRiskyLink = true;
-        if (m_commons.onRisk)
-        {
-            m_commons.onRisk();
-        }
+        m_commons.NoteChange();
     }
 }
 

@@ -45,8 +45,18 @@ struct PortCommons
     NetworkConfig config;
     CongestionLog congestion;
     bool hasRiskyLink = false;
-    /// Called when a link's risk has risen.
-    std::function<void()> onRisk;
+    /// Whether it carries packets of ns-3's own stack.
+    bool hasPacketFlows = false;
+    /// Called when that begins, when a link's risk rises, and when a port gets its first listener.
+    std::function<void()> onChange;
+
+    void NoteChange() const
+    {
+        if (onChange)
+        {
+            onChange();
+        }
+    }
 };
 
 struct PortTraces
@@ -123,6 +133,29 @@ class alignas(64) Port : public EventHandler
     {
         return m_risk;
     }
+
+    /// @name For traffic that is carried without frames.
+    /// @{
+    void CreditBytes(uint64_t wireBytes)
+    {
+        m_stats.bytes += wireBytes;
+    }
+
+    /// Leaves frames only what @p bitsPerSecond do not take of the link.
+    void Reserve(double bitsPerSecond);
+
+    /// From a frame's first bit here to its last at the other end.
+    double GetTransitTicks(double wireBytes) const
+    {
+        return wireBytes * m_ticksPerByte + static_cast<double>(m_delay);
+    }
+
+    bool IsWatched() const
+    {
+        return m_watched;
+    }
+
+    /// @}
 
     /// Turns the trace sources on, which cost nothing until then.
     PortTraces& Watch();
@@ -247,6 +280,7 @@ class alignas(64) Port : public EventHandler
     LinkId m_link;
     NodeId m_node;
     double m_rate;
+    double m_reserved = 0;
     double m_lossRate = 0;
     std::function<bool(const FrameInfo&)> m_lossFilter;
     RandomStream m_lossDraws;

@@ -32,6 +32,12 @@ class SwitchPort final : public Port
     /// Moves the owner's waiting frames up to its `latestQueue`.
     void Promote(const FrameOwner& owner, Ticks now);
 
+    /// Whether it has asked its neighbour to pause any class.
+    bool IsPausing() const
+    {
+        return m_pfc.GetPaused() != 0;
+    }
+
     uint64_t GetWaitingBytes() const;
     uint64_t GetWaitingBytes(uint32_t trafficClass) const;
     /// @name Of the classes that strict priority serves after this one.

@@ -27,7 +27,7 @@ EnableFastForward(const Ptr<Cluster>& cluster, const FastForwardConfig& config)
     {
         throw Error("fast-forward is enabled once, before any job starts");
     }
-    cluster->SetWatcher(std::make_unique<detail::IterationSkipping>(*cluster, config.tolerance));
+    cluster->SetWatcher(std::make_unique<detail::IterationSkipping>(*cluster, config));
 }
 
 } // namespace ns3::dml

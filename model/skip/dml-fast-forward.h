@@ -10,8 +10,11 @@ namespace ns3::dml
 
 struct FastForwardConfig
 {
-    /// The relative error that a job's rate of progress may have, 19 times in 20.
+    /// The relative error that a job's or a flow's rate may have, 19 times in 20.
     double tolerance = 0.01;
+    /// Only over the transport rdma.
+    bool skipsPackets = true;
+    bool skipsIterations = true;
 
     /// Throws Error for a value out of range.
     void Check() const;

@@ -14,11 +14,16 @@
 namespace ns3::dml::detail
 {
 
-IterationSkipping::IterationSkipping(Cluster& cluster, double tolerance)
+IterationSkipping::IterationSkipping(Cluster& cluster, const FastForwardConfig& config)
     : m_transport(cluster.GetTransport()),
       m_ledger(cluster),
-      m_tolerance(tolerance)
+      m_tolerance(config.tolerance),
+      m_skipsIterations(config.skipsIterations)
 {
+    if (const auto rdma = DynamicCast<RdmaTransport>(m_transport); rdma && config.skipsPackets)
+    {
+        m_packets = PacketSkipping::Install(*rdma, config.tolerance);
+    }
     m_transport->TraceConnectWithoutContext("Connect",
                                             MakeCallback(&IterationSkipping::NoteConnection, this));
     if (const Ptr<Fabric> fabric = m_transport->GetFabric())
@@ -144,6 +149,7 @@ IterationSkipping::Remove(JobId job)
         return;
     }
     GroupMember& member = found->second;
+    ChargePacketError(member);
     member.skipper.Close();
     member.group->Conclude();
     member.group->PassOnError(member);
@@ -162,7 +168,11 @@ void
 IterationSkipping::OnIteration(JobId job, const IterationRecord& record)
 {
     GroupMember& member = m_members.at(job);
-    member.skipper.NoteIteration(record);
+    member.skipper.NoteIteration(record, m_packets ? ChargePacketError(member) : Time());
+    if (!m_skipsIterations)
+    {
+        return;
+    }
     const std::shared_ptr<JobGroup> group = member.group;
     const Ticks now = Simulator::Now().GetTimeStep();
     // Skips end a few iterations before the limit.
@@ -171,7 +181,9 @@ IterationSkipping::OnIteration(JobId job, const IterationRecord& record)
         Warn("the run stops, since it has reached the longest simulated time");
         Simulator::Stop();
     }
-    const Ticks latest = group->UsesNetwork() ? m_otherTraffic.GetNextExpected(now) : LONGEST_TIME;
+    const Ticks latest = group->UsesNetwork()
+                             ? m_otherTraffic.GetNextExpected(now, group->GetMembers())
+                             : LONGEST_TIME;
     group->NoteIteration(member);
     if (latest == now || IsCrossed(*group) || group->HasVaryingSizes())
     {
@@ -202,7 +214,7 @@ IterationSkipping::IsCrossed(const JobGroup& group)
 void
 IterationSkipping::NoteConnection(const Ptr<Connection>& connection)
 {
-    if (m_isConnectingJob)
+    if (m_isConnectingJob || !m_skipsIterations)
     {
         return;
     }
@@ -217,14 +229,38 @@ IterationSkipping::NoteConnection(const Ptr<Connection>& connection)
 }
 
 void
-IterationSkipping::ExpectTraffic(Time from, Time until)
+IterationSkipping::ExpectTraffic(Time from, Time until, const std::vector<NodeId>& hosts)
 {
-    m_otherTraffic.Expect(from.GetTimeStep(), until.GetTimeStep());
+    const Ptr<Fabric> fabric = m_transport->GetFabric();
+    if (hosts.empty() || !fabric)
+    {
+        m_otherTraffic.Expect(from.GetTimeStep(), until.GetTimeStep());
+        return;
+    }
+    std::set<SharedResource> links;
+    for (const NodeId destination : hosts)
+    {
+        std::map<NodeId, double> sources;
+        for (const NodeId source : hosts)
+        {
+            sources[source] = 1;
+        }
+        sources.erase(destination);
+        for (const auto& [link, share] : fabric->GetNominalRouter().Gather(sources, destination))
+        {
+            links.insert(link);
+        }
+    }
+    m_otherTraffic.ExpectOn(std::move(links), from.GetTimeStep(), until.GetTimeStep());
 }
 
 void
 IterationSkipping::BeforePolicies()
 {
+    if (m_packets)
+    {
+        m_packets->CatchUp();
+    }
     for (auto& [id, member] : m_members)
     {
         member.skipper.CatchUp();
@@ -234,6 +270,7 @@ IterationSkipping::BeforePolicies()
 void
 IterationSkipping::OnEnd()
 {
+    BeforePolicies();
     for (auto& [id, member] : m_members)
     {
         member.skipper.Close();
@@ -422,6 +459,25 @@ IterationSkipping::LookForApplications()
             }
         }
     }
+}
+
+uint64_t
+IterationSkipping::GetCreditedPackets() const
+{
+    return m_ledger.GetPackets();
+}
+
+Time
+IterationSkipping::ChargePacketError(GroupMember& member)
+{
+    Time most;
+    for (const Ptr<Connection>& connection : member.training->GetEngine().connections)
+    {
+        most = std::max(most, connection->GetSkipError());
+    }
+    const Time growth = most - std::exchange(member.packetError, most);
+    member.job.skippingError += growth;
+    return growth;
 }
 
 } // namespace ns3::dml::detail

@@ -3,8 +3,10 @@
 #ifndef DML_ITERATION_SKIPPING_H
 #define DML_ITERATION_SKIPPING_H
 
+#include "dml-fast-forward.h"
 #include "dml-job-group.h"
 #include "dml-other-traffic.h"
+#include "dml-packet-skipping.h"
 
 namespace ns3::dml::detail
 {
@@ -13,7 +15,7 @@ namespace ns3::dml::detail
 class IterationSkipping final : public JobWatcher
 {
   public:
-    IterationSkipping(Cluster& cluster, double tolerance);
+    IterationSkipping(Cluster& cluster, const FastForwardConfig& config);
     IterationSkipping(const IterationSkipping&) = delete;
     IterationSkipping& operator=(const IterationSkipping&) = delete;
 
@@ -26,9 +28,10 @@ class IterationSkipping final : public JobWatcher
     void OnHalt(const JobState& job) override;
     void BeforePolicies() override;
     void AfterPolicies() override;
-    void ExpectTraffic(Time from, Time until) override;
+    void ExpectTraffic(Time from, Time until, const std::vector<NodeId>& hosts) override;
     void OnEnd() override;
     uint64_t GetCreditedBytes(LinkId link) const override;
+    uint64_t GetCreditedPackets() const override;
 
   private:
     /// The job begins to work.
@@ -36,6 +39,8 @@ class IterationSkipping final : public JobWatcher
     /// It is credited up to now. Nothing happens for a job that has not been added.
     void Remove(JobId job);
     void NoteConnection(const Ptr<Connection>& connection);
+    /// Charges the job for the packets that were skipped since the last call. @return That error.
+    static Time ChargePacketError(GroupMember& member);
     void FindLinks(GroupMember& member);
     void ReleaseResources(GroupMember& member);
     void Use(GroupMember& member, SharedResource resource);
@@ -54,6 +59,9 @@ class IterationSkipping final : public JobWatcher
     Ptr<Transport> m_transport;
     SkipLedger m_ledger;
     double m_tolerance;
+    bool m_skipsIterations;
+    /// Null if all packets are simulated.
+    std::shared_ptr<PacketSkipping> m_packets;
     std::map<JobId, GroupMember> m_members;
     std::map<SharedResource, std::set<JobId>> m_users;
     OtherTraffic m_otherTraffic;

@@ -52,6 +52,7 @@ MeasureTraffic(const TrainingEngine& engine,
             engine.hosts[step.task] != engine.hosts[engine.graph.GetChannels()[step.resource].to])
         {
             const auto bytes = static_cast<double>(step.amount);
+            traffic.packets += rounds[step.crew] * (fabric ? std::ceil(bytes / payload) : 0);
             traffic.payload += rounds[step.crew] * bytes;
             channelBytes[step.resource] +=
                 rounds[step.crew] * (bytes + overhead * std::ceil(bytes / payload));

@@ -16,6 +16,7 @@ struct IterationTraffic
 {
     /// That leaves a host.
     double payload = 0;
+    double packets = 0;
     /// With headers, but without ACKs.
     std::map<LinkId, double> wireBytes;
 };

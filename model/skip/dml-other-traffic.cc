@@ -99,14 +99,33 @@ OtherTraffic::Expect(Ticks from, Ticks until)
     m_expected[from] = std::max(m_expected[from], until);
 }
 
+void
+OtherTraffic::ExpectOn(std::set<SharedResource> links, Ticks from, Ticks until)
+{
+    m_local.push_back({std::move(links), from, until});
+}
+
 Ticks
-OtherTraffic::GetNextExpected(Ticks now)
+OtherTraffic::GetNextExpected(Ticks now, const std::vector<GroupMember*>& jobs)
 {
     while (!m_expected.empty() && m_expected.begin()->second < now)
     {
         m_expected.erase(m_expected.begin());
     }
-    return m_expected.empty() ? LONGEST_TIME : std::max(now, m_expected.begin()->first);
+    Ticks next = m_expected.empty() ? LONGEST_TIME : m_expected.begin()->first;
+    for (const LocalTraffic& traffic : m_local)
+    {
+        const auto isShared = [&](SharedResource link) { return traffic.links.count(link) != 0; };
+        for (const GroupMember* job : jobs)
+        {
+            if (traffic.until >= now &&
+                std::any_of(job->resources.begin(), job->resources.end(), isShared))
+            {
+                next = std::min(next, traffic.from);
+            }
+        }
+    }
+    return std::max(now, next);
 }
 
 void

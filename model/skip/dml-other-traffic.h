@@ -24,14 +24,24 @@ class OtherTraffic
 
     /// Traffic may start anywhere, or a link change, between these times.
     void Expect(Ticks from, Ticks until);
-    /// The next such time, which may be @p now. LONGEST_TIME if there is none.
-    Ticks GetNextExpected(Ticks now);
+    /// The same for traffic that keeps to these links.
+    void ExpectOn(std::set<SharedResource> links, Ticks from, Ticks until);
+    /// The next such time for these jobs, which may be @p now. LONGEST_TIME if there is none.
+    Ticks GetNextExpected(Ticks now, const std::vector<GroupMember*>& jobs);
 
     void ExpectJob(Ticks time, double leastLength);
     /// The first time between these at which a job shorter than @p length may come.
     std::optional<Ticks> FindShortJob(Ticks from, Ticks until, double length) const;
 
   private:
+    struct LocalTraffic
+    {
+        std::set<SharedResource> links;
+        Ticks from;
+        Ticks until;
+    };
+
+    std::vector<LocalTraffic> m_local;
     std::map<SharedResource, std::vector<Ptr<Connection>>> m_connections;
     /// Ends by starts.
     std::map<Ticks, Ticks> m_expected;

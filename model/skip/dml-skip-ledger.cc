@@ -44,6 +44,7 @@ SkipLedger::Credit(JobId id, uint64_t count, Time duration, const IterationTraff
     job.iterationsSkipped += count;
     job.lastIterationEnd += duration;
     AddBytes(entry.life->bytesSent, count, traffic.payload, job);
+    AddBytes(m_packets, count, traffic.packets, job);
     for (const auto& [link, bytes] : traffic.wireBytes)
     {
         AddBytes(m_linkBytes[link], count, bytes, job);

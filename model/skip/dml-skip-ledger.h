@@ -21,10 +21,16 @@ class SkipLedger
     /// On the wire, without ACKs.
     uint64_t GetBytes(LinkId link) const;
 
+    uint64_t GetPackets() const
+    {
+        return m_packets;
+    }
+
     Cluster& cluster;
 
   private:
     std::vector<uint64_t> m_linkBytes;
+    uint64_t m_packets = 0;
 };
 
 } // namespace ns3::dml::detail

@@ -38,14 +38,15 @@ Skipper::Arm(const Plan& plan)
 }
 
 void
-Skipper::NoteIteration(const IterationRecord& record)
+Skipper::NoteIteration(const IterationRecord& record, Time error)
 {
     if (m_iterationsInDoubt > 0)
     {
         --m_iterationsInDoubt;
-        m_computeSeen = m_iterationsSeen = 0;
+        m_computeSeen = m_errorSeen = m_iterationsSeen = 0;
     }
     m_computeSeen += record.compute.GetDouble();
+    m_errorSeen += error.GetDouble();
     ++m_iterationsSeen;
 }
 
@@ -84,6 +85,7 @@ Skipper::Begin(const Transport& transport)
                      length / static_cast<double>(count),
                      MeasureTraffic(m_training->GetEngine(), m_roundsBefore, transport),
                      m_computeSeen / m_iterationsSeen};
+        m_stretch->plan.error += m_errorSeen / m_iterationsSeen / plan->period;
         m_training->GetEngine().Freeze(count);
         ScheduleNextStop();
     }

@@ -39,7 +39,8 @@ class Skipper
     /// The skip begins at the job's next iteration end.
     void Arm(const Plan& plan);
     /// Call it at each simulated iteration's end.
-    void NoteIteration(const IterationRecord& record);
+    /// @param error What skipping packets may have moved it by.
+    void NoteIteration(const IterationRecord& record, Time error);
     /// The compute times so far no longer hold.
     void ForgetCompute();
     /// Whether it has seen an iteration at the speed that its workers have now.
@@ -89,6 +90,7 @@ class Skipper
     std::vector<uint64_t> m_roundsBefore;
     /// Of all simulated iterations, in ticks.
     double m_computeSeen = 0;
+    double m_errorSeen = 0;
     double m_iterationsSeen = 0;
     /// How many more iterations each replace those before.
     uint32_t m_iterationsInDoubt = 0;

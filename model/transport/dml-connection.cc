@@ -218,4 +218,10 @@ Connection::GetContext()
     return context;
 }
 
+Time
+Connection::GetSkipError() const
+{
+    return {};
+}
+
 } // namespace ns3::dml

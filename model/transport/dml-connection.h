@@ -106,6 +106,8 @@ class Connection : public SimpleRefCount<Connection>
     virtual void HoldControl(bool isHeld);
     /// For fast-forward: see CongestionControl::AllowsReuse.
     virtual bool AllowsReuse() const;
+    /// How far skipping its packets may have moved its messages in time, so far.
+    virtual Time GetSkipError() const;
     /// The payload that has left the host, each byte counted once.
     virtual uint64_t GetBytesSent() const = 0;
     /// How long a message takes to arrive if it is alone in the network and sent at line rate.
@@ -115,6 +117,12 @@ class Connection : public SimpleRefCount<Connection>
     uint64_t GetBytesQueued() const
     {
         return m_bytesQueued;
+    }
+
+    /// Where, in the stream of bytes, the latest iteration begins and ends. Zeros without any.
+    std::pair<uint64_t, uint64_t> GetIterationSpan() const
+    {
+        return {m_queueing.begin, m_queueing.end};
     }
 
   protected:

@@ -300,4 +300,15 @@ StripedConnection::GetIdealTime(uint64_t bytes) const
     return slowest;
 }
 
+Time
+StripedConnection::GetSkipError() const
+{
+    Time most;
+    for (const Lane& lane : m_lanes)
+    {
+        most = std::max(most, lane.connection->GetSkipError());
+    }
+    return most;
+}
+
 } // namespace ns3::dml::detail

@@ -19,6 +19,8 @@ struct TransportStats
     /// Sent by hosts, retransmissions included.
     uint64_t dataPackets = 0;
     uint64_t retransmissions = 0;
+    /// Data packets that fast-forward did not simulate.
+    uint64_t skippedPackets = 0;
     /// Payload sent by hosts, each byte counted once.
     uint64_t payloadBytes = 0;
 };

@@ -306,14 +306,14 @@ TEST(FastForward, AFlowMeetsTheJobThatItWouldHaveMet)
     EXPECT_GT(runs.fast.jobs[0].iterationsSkipped, 1900U);
 }
 
-TEST(FastForward, UnderBackgroundTrafficItSimulatesAndSaysSo)
+TEST(FastForward, UnderBackgroundTrafficItSkipsNoIterationAndSaysSo)
 {
     const Comparison runs = Compare(
         [](Simulation& simulation) {
             simulation.Submit(MakeCrossing(0, 100, 200).Name("crossed"));
             simulation.AddBackground({Incasts{2, 10'000, MilliSeconds(5)}});
         },
-        0);
+        1e-3);
     EXPECT_EQ(runs.fast.CountIterationsSkipped(), 0U);
     EXPECT_THAT(detail::Concat(runs.fast), testing::HasSubstr("'crossed' did not settle"));
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
+#include "dml-test-network.h"
 #include "dml-test-support.h"
 
 #include "ns3/dml-result-directory.h"

@@ -253,7 +253,7 @@ TEST_F(TraceFormats, SacctGivesTheSameJobsInEachOfItsForms)
                      "71|\"my job|2024-03-01T09:00:00|00:05:00|gres/gpu=2\n"
                      "72|b|2024-03-01T09:00:00|00:05:00|gres/gpu=2\n"
                      "73|c\"|2024-03-01T09:00:00|00:05:00|gres/gpu=4\n",
-                     ""),
+                     "slurm"),
                 testing::SizeIs(3));
 }
 

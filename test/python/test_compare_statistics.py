@@ -60,7 +60,7 @@ def test_the_table_shows_what_a_mean_leaves_out(tmp_path):
 def test_counts_of_packets_say_when_fast_forward_left_some_out(tmp_path):
     rows = [row(1, drops=9, iterations_skipped=0), row(1, drops=1, iterations_skipped=800)]
     comparison = make(tmp_path, {"k": ["a", "b"]}, 1, rows)
-    assert list(comparison.summary("drops").caveat) == ["", "1 without skipped iterations' packets"]
+    assert list(comparison.summary("drops").caveat) == ["", "1 without their skipped packets"]
     assert list(comparison.summary("mean_jct_s").caveat) == ["", ""]
 
 

@@ -15,7 +15,7 @@ namespace
 {
 
 constexpr const char* USAGE = R"(Usage:
-  dml run SCENARIO.yaml [-o DIR] [--set key.path=value]...
+  dml run SCENARIO.yaml [-o DIR] [--set key.path=value]... [--estimate]
       Simulates a scenario and writes its results to DIR (default: results/SCENARIO).
   dml compare SCENARIO.yaml [--vary key.path=a,b]... [--seeds N] [-o DIR] [--dask ADDRESS]
       Runs a grid of settings and seeds, and prints means with confidence intervals.

@@ -79,8 +79,8 @@ ProgressLine::SuggestFastForward(const Progress& progress, double secondsSpent)
         secondsSpent > progress.fraction * LONG_RUN_SECONDS && !std::exchange(m_hasSuggested, true))
     {
         Clear();
-        std::cerr << "dml: this run will take long; --set fast_forward=true skips the iterations "
-                     "that repeat\n";
+        std::cerr << "dml: this run will take long; --set fast_forward=true skips the packets and "
+                     "iterations that repeat\n";
     }
 }
 

@@ -6,10 +6,14 @@
 
 #include "ns3/dml-scenario.h"
 #include "ns3/dml-signals.h"
+#include "ns3/dml-text-table.h"
+#include "ns3/dml-text.h"
 
 #include <csignal>
+#include <ctime>
 #include <filesystem>
 #include <iostream>
+#include <sys/resource.h>
 
 namespace ns3::dml::command
 {
@@ -55,12 +59,44 @@ RunWithProgress(Simulation& simulation)
     }
 }
 
+/// Simulates the beginning, and scales what that cost by the share of the work that it was.
+void
+PrintEstimate(Simulation& simulation)
+{
+    constexpr double TRIAL_SECONDS = 4;
+    const auto getCpuSeconds = [] { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; };
+    simulation.GetTransport();
+    const double setUp = getCpuSeconds();
+    double fraction = 0;
+    simulation.SetProgressCallback([&](const Progress& progress) {
+        fraction = progress.fraction;
+        return getCpuSeconds() < setUp + TRIAL_SECONDS;
+    });
+    const Results results = simulation.Run();
+    fraction = results.outcome == Outcome::Interrupted ? fraction : 1;
+    if (fraction == 0)
+    {
+        throw RunFailure("the first seconds did too little of the work to estimate the rest");
+    }
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    std::cout << "Simulated " << detail::FormatFixed(100 * fraction, 2)
+              << "% of the work. The run needs at least "
+              << detail::ShowBytes(1024 * static_cast<uint64_t>(usage.ru_maxrss)) << " of memory.\n"
+              << "estimate: "
+              << detail::FormatFixed(static_cast<double>(results.transport.dataPackets) / fraction,
+                                     0)
+              << " packets, " << detail::FormatFixed(setUp + results.cpuSeconds / fraction, 2)
+              << " CPU s\n";
+}
+
 } // namespace
 
 int
 Run(const Arguments& arguments)
 {
-    CommandLineWords words = ParseOptions(arguments, {{"output", 'o', true}, {"set", 0, true}});
+    CommandLineWords words =
+        ParseOptions(arguments, {{"output", 'o', true}, {"set", 0, true}, {"estimate", 0, false}});
     if (words.operands.size() != 1)
     {
         throw Error("run takes one scenario file: dml run SCENARIO.yaml [-o DIR] [--set "
@@ -73,13 +109,22 @@ Run(const Arguments& arguments)
     std::vector<std::string> warnings;
     SetWarningHandler([&warnings](const std::string& message) { warnings.push_back(message); });
     Scenario scenario = LoadScenario(file, words.values["set"]);
-    scenario.simulation.PrepareResults(directory);
+    if (!words.Has("estimate"))
+    {
+        scenario.simulation.PrepareResults(directory);
+    }
     for (const std::string& note : scenario.notes)
     {
         std::cerr << "dml: " << note << '\n';
     }
     std::for_each(warnings.begin(), warnings.end(), PrintWarning);
 
+    if (words.Has("estimate"))
+    {
+        SetWarningHandler(PrintWarning);
+        PrintEstimate(scenario.simulation);
+        return EXIT_SUCCESS;
+    }
     const Results results = RunWithProgress(scenario.simulation);
     // The table comes first, in case the files fail.
     std::cout << results << std::flush;

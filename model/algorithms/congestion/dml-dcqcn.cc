@@ -344,4 +344,24 @@ Dcqcn::OnResume(Time idleFor)
     }
 }
 
+std::optional<Time>
+Dcqcn::GetSettlingTime() const
+{
+    return std::max(m_parameters.increaseInterval * 64, GetPath().baseRtt * 256);
+}
+
+bool
+Dcqcn::IsSteadyAlone() const
+{
+    // The byte counter needs packets.
+    return m_parameters.byteCounter == 0 || GetRate() == GetPath().lineRate;
+}
+
+void
+Dcqcn::OnSkip(Time length)
+{
+    m_alphaIntervalStart = std::min(m_alphaIntervalStart + length, Simulator::Now());
+    m_nextIncrease += length;
+}
+
 } // namespace ns3::dml

@@ -24,6 +24,9 @@ class Dcqcn : public CongestionControl
     void OnTimer(uint32_t timer) override;
     void OnIdle() override;
     void OnResume(Time idleFor) override;
+    std::optional<Time> GetSettlingTime() const override;
+    bool IsSteadyAlone() const override;
+    void OnSkip(Time length) override;
 
   protected:
     /// Scales the additive and the hyper step. A subclass can make the algorithm more or less

@@ -158,4 +158,10 @@ Dctcp::OnResume(Time /*idleFor*/)
     }
 }
 
+std::optional<Time>
+Dctcp::GetSettlingTime() const
+{
+    return GetTwoWayRtt(GetPath()) * 256;
+}
+
 } // namespace ns3::dml

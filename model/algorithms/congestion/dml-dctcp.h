@@ -19,6 +19,7 @@ class Dctcp : public CongestionControl
     void OnAck(const Ack& ack) override;
     void OnLoss(LossSignal signal) override;
     void OnResume(Time idleFor) override;
+    std::optional<Time> GetSettlingTime() const override;
 
   private:
     void Reset();

@@ -183,4 +183,16 @@ Hpcc::OnResume(Time idleFor)
     }
 }
 
+std::optional<Time>
+Hpcc::GetSettlingTime() const
+{
+    return Seconds(256 * m_rttSeconds);
+}
+
+void
+Hpcc::OnSkip(Time /*length*/)
+{
+    m_latest.clear();
+}
+
 } // namespace ns3::dml

@@ -21,6 +21,8 @@ class Hpcc : public CongestionControl
     void OnStart() override;
     void OnAck(const Ack& ack) override;
     void OnResume(Time idleFor) override;
+    std::optional<Time> GetSettlingTime() const override;
+    void OnSkip(Time length) override;
 
   private:
     void Reset();

@@ -30,6 +30,13 @@ Mltcp::GetTypeId()
     return tid;
 }
 
+std::optional<Time>
+Mltcp::GetSettlingTime() const
+{
+    // On a shared link its rates drift all through an iteration, so in effect they never settle.
+    return Hours(1);
+}
+
 double
 Mltcp::GetIncreaseFactor() const
 {

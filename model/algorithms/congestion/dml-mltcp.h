@@ -17,6 +17,8 @@ class Mltcp : public Dcqcn
   public:
     static TypeId GetTypeId();
 
+    std::optional<Time> GetSettlingTime() const override;
+
   protected:
     double GetIncreaseFactor() const override;
 

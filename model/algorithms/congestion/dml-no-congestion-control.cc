@@ -17,4 +17,16 @@ NoCongestionControl::GetTypeId()
     return tid;
 }
 
+std::optional<Time>
+NoCongestionControl::GetSettlingTime() const
+{
+    return GetPath().baseRtt * 256;
+}
+
+bool
+NoCongestionControl::IsSteadyAlone() const
+{
+    return true;
+}
+
 } // namespace ns3::dml

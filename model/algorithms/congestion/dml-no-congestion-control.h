@@ -13,6 +13,8 @@ class NoCongestionControl : public CongestionControl
 {
   public:
     static TypeId GetTypeId();
+    std::optional<Time> GetSettlingTime() const override;
+    bool IsSteadyAlone() const override;
 };
 
 } // namespace ns3::dml

@@ -199,4 +199,16 @@ Swift::OnResume(Time /*idleFor*/)
     }
 }
 
+std::optional<Time>
+Swift::GetSettlingTime() const
+{
+    return Time(256 * m_baseTarget);
+}
+
+bool
+Swift::IsSteadyAlone() const
+{
+    return m_packets >= m_most && m_packets * GetPath().payloadBytes >= GetFullWindow(GetPath());
+}
+
 } // namespace ns3::dml

@@ -18,6 +18,8 @@ class Swift : public CongestionControl
     void OnAck(const Ack& ack) override;
     void OnLoss(LossSignal signal) override;
     void OnResume(Time idleFor) override;
+    std::optional<Time> GetSettlingTime() const override;
+    bool IsSteadyAlone() const override;
 
   private:
     void Reset();

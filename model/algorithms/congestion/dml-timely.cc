@@ -192,4 +192,23 @@ Timely::OnResume(Time idleFor)
     }
 }
 
+std::optional<Time>
+Timely::GetSettlingTime() const
+{
+    // Its steps take this long to add up to the line rate.
+    return Time(m_unit / std::max(m_stepShare, 1e-4));
+}
+
+bool
+Timely::IsSteadyAlone() const
+{
+    return GetRate() == GetPath().lineRate && GetTwoWayRtt(GetPath()).GetDouble() < m_low;
+}
+
+void
+Timely::OnSkip(Time /*length*/)
+{
+    m_previousRtt.reset();
+}
+
 } // namespace ns3::dml

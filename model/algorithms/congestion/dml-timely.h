@@ -18,6 +18,9 @@ class Timely : public CongestionControl
     void OnSend(DataPacket& packet) override;
     void OnAck(const Ack& ack) override;
     void OnResume(Time idleFor) override;
+    std::optional<Time> GetSettlingTime() const override;
+    bool IsSteadyAlone() const override;
+    void OnSkip(Time length) override;
 
   private:
     void Update(double rtt, Time now);

@@ -65,7 +65,8 @@ FluidTransport::FluidTransport(const Ptr<Fabric>& fabric)
     detail::CheckFluid(fabric->GetTopology(), fabric->GetConfig());
     WarnOfIgnored(fabric->GetConfig().congestionControl);
     m_past->linkBytes.resize(fabric->GetTopology().GetLinks().size());
-    if (const std::optional<Time>& gap = fabric->GetForwarding().GetFluidRouting().gap)
+    if (const std::optional<Time> gap =
+            fabric->GetForwarding().GetFluidRouting().value_or(FluidRouting()).gap)
     {
         m_flowletGap = gap->GetTimeStep();
     }

@@ -221,4 +221,21 @@ CongestionControl::StopTimer(uint32_t timer)
     GetSender().SetTimer(timer, std::nullopt);
 }
 
+std::optional<Time>
+CongestionControl::GetSettlingTime() const
+{
+    return std::nullopt;
+}
+
+bool
+CongestionControl::IsSteadyAlone() const
+{
+    return false;
+}
+
+void
+CongestionControl::OnSkip(Time /*length*/)
+{
+}
+
 } // namespace ns3::dml

@@ -94,6 +94,20 @@ class CongestionControl : public Object
     /// only if nothing but the traffic decides what it does. By default true of the module's own.
     virtual bool AllowsReuse() const;
 
+    /**
+     * Lets fast-forward skip packets, if AllowsReuse does too. It is the least time for which flows
+     * that share a link must be watched before their rates can be trusted. By default there is
+     * none.
+     */
+    virtual std::optional<Time> GetSettlingTime() const;
+    /**
+     * Whether, alone on an idle path, it would now send at its rate whatever ACKs came. Then
+     * fast-forward skips its packets at once, and runs only its timers. By default it would not.
+     */
+    virtual bool IsSteadyAlone() const;
+    /// Fast-forward has stopped its timers for so long. Move any times that it has noted.
+    virtual void OnSkip(Time length);
+
     /// The connection is set up, and GetPath() can be read.
     virtual void OnStart();
     /// A packet is about to leave.
@@ -111,6 +125,7 @@ class CongestionControl : public Object
     /// A message ends the idle period that OnIdle began.
     virtual void OnResume(Time idleFor);
 
+    const PathInfo& GetPath() const;
     double GetRate() const;
     uint64_t GetWindow() const;
 
@@ -138,7 +153,6 @@ class CongestionControl : public Object
         DeclareSwitchHook(Hook::GetTypeId());
     }
 
-    const PathInfo& GetPath() const;
     const FlowContext& GetContext() const;
     /// The offset of the next byte to send. Once an ACK passes it, a round trip is over.
     uint64_t GetNextSequence() const;

@@ -92,4 +92,14 @@ LossRecovery::StartOver(uint64_t probeBytes)
     }
 }
 
+void
+LossRecovery::SkipTo(uint64_t end)
+{
+    if (m_scoreboard)
+    {
+        m_scoreboard->NoteArrived({m_acknowledged, end});
+    }
+    m_next = m_acknowledged = end;
+}
+
 } // namespace ns3::dml::detail

@@ -72,6 +72,9 @@ class LossRecovery
     /// Takes all that has not arrived as lost, and allows only @p probeBytes until an ACK comes.
     void StartOver(uint64_t probeBytes);
 
+    /// All up to @p end counts as sent and acknowledged.
+    void SkipTo(uint64_t end);
+
     RetransmitTimer timer;
 
   private:

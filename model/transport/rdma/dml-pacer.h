@@ -44,6 +44,11 @@ class Pacer
         m_resumed = now;
     }
 
+    double GetLimit() const
+    {
+        return m_limit;
+    }
+
     void SetRate(double rate)
     {
         m_rate = rate;

@@ -43,6 +43,10 @@ QueuePair::QueuePair(const ConnectionSpec& spec,
     AssessRisk();
     ecn = control->GetEcnProfile();
     (*commons->rateTrace)(GetSpec(), control->GetRate());
+    if (commons->makeWatcher)
+    {
+        watcher = commons->makeWatcher(*this);
+    }
 }
 
 void
@@ -117,17 +121,48 @@ QueuePair::DoSetClass(uint32_t trafficClass)
         }
     }
     m_sender.SetQueue(latestQueue);
+    Tell(&PairWatcher::OnSteer);
 }
 
 void
 QueuePair::DoSetRateLimit(double bitsPerSecond)
 {
+    const bool isNew = bitsPerSecond != m_sender.GetRateLimit();
     m_sender.SetRateLimit(bitsPerSecond);
+    if (isNew)
+    {
+        Tell(&PairWatcher::OnSteer);
+    }
+}
+
+void
+QueuePair::DoSetWeight(double weight)
+{
+    if (std::exchange(m_weight, weight) != weight)
+    {
+        Tell(&PairWatcher::OnSteer);
+    }
+}
+
+void
+QueuePair::DoWatchSent()
+{
+    Tell(&PairWatcher::OnWatch);
+}
+
+void
+QueuePair::Tell(void (PairWatcher::*news)()) const
+{
+    if (watcher)
+    {
+        (*watcher.*news)();
+    }
 }
 
 void
 QueuePair::DoClose()
 {
+    Tell(&PairWatcher::OnClose);
     m_sender.Close();
     m_receiver.Close();
 }
@@ -135,9 +170,17 @@ QueuePair::DoClose()
 void
 QueuePair::Reroute()
 {
+    Tell(&PairWatcher::OnNetworkChange);
     m_back.Update();
     m_sender.Reroute();
+    NoteNetworkChange();
+}
+
+void
+QueuePair::NoteNetworkChange()
+{
     AssessRisk();
+    Tell(&PairWatcher::OnNetworkChange);
 }
 
 void
@@ -167,7 +210,13 @@ QueuePair::HoldControl(bool isHeld)
 uint64_t
 QueuePair::GetBytesSent() const
 {
-    return m_sender.GetBytesSent();
+    return std::max(m_sender.GetBytesSent(), watcher ? watcher->GetBytesSent() : 0);
+}
+
+Time
+QueuePair::GetSkipError() const
+{
+    return watcher ? watcher->GetError() : Time();
 }
 
 std::string

@@ -3,6 +3,7 @@
 #ifndef DML_QUEUE_PAIR_H
 #define DML_QUEUE_PAIR_H
 
+#include "dml-pair-watcher.h"
 #include "dml-rdma-receiver.h"
 #include "dml-rdma-sender.h"
 
@@ -18,6 +19,8 @@ struct QueuePairCommons : SimpleRefCount<QueuePairCommons>
     TransportStats stats;
     RetransmitSettings retransmit{};
     uint64_t pairsMade = 0;
+    /// If it is set, it is asked about each new pair, and may give null.
+    std::function<std::unique_ptr<PairWatcher>(QueuePair&)> makeWatcher;
     /// The transport's, which closes every queue pair before it goes.
     const TracedCallback<const ConnectionSpec&, double>* rateTrace = nullptr;
     const TracedCallback<const ConnectionSpec&, uint64_t>* windowTrace = nullptr;
@@ -38,14 +41,15 @@ class QueuePair final : public Connection, public FrameOwner
     LinkShares GetAckLinks() const override;
     void HoldControl(bool isHeld) override;
     bool AllowsReuse() const override;
+    Time GetSkipError() const override;
     uint64_t GetBytesSent() const override;
     Time GetIdealTime(uint64_t bytes) const override;
 
     /// The fabric's routes have changed.
     void Reroute();
 
-    /// Tells the sender whether its links can lose packets.
-    void AssessRisk();
+    /// Something else about the network has changed.
+    void NoteNetworkChange();
     bool HasFramesInFlight() const;
     /// Why it has stopped trying, if it has.
     std::string DescribeStall() const;
@@ -57,13 +61,50 @@ class QueuePair final : public Connection, public FrameOwner
     Frame* MakeFeedback(Frame& data) override;
     using Connection::NoteBytesSent;
     const Ptr<QueuePairCommons> commons;
+    std::unique_ptr<PairWatcher> watcher;
+    /// @}
+
+    /// @name For its watcher.
+    /// @{
+    using Connection::GetWatched;
+
+    RdmaSender& GetSender()
+    {
+        return m_sender;
+    }
+
+    RdmaReceiver& GetReceiver()
+    {
+        return m_receiver;
+    }
+
+    const CongestionControl& GetControl() const
+    {
+        return *m_control;
+    }
+
+    const PairRoute& GetRoute() const
+    {
+        return m_forward;
+    }
+
+    const PairRoute& GetAckRoute() const
+    {
+        return m_back;
+    }
+
     /// @}
 
   private:
     void DoSend(uint64_t bytes, Callback onDelivered, Callback onAcknowledged) override;
     void DoSetClass(uint32_t trafficClass) override;
     void DoSetRateLimit(double bitsPerSecond) override;
+    void DoSetWeight(double weight) override;
+    void DoWatchSent() override;
     void DoClose() override;
+    /// Tells the sender whether its links can lose packets.
+    void AssessRisk();
+    void Tell(void (PairWatcher::*news)()) const;
 
     void Deliver(Frame* frame, Ticks now) override;
     void Discard(Frame* frame, DropReason reason, Ticks now) override;
@@ -77,6 +118,7 @@ class QueuePair final : public Connection, public FrameOwner
     RdmaReceiver m_receiver;
     RdmaSender m_sender;
     uint64_t m_id;
+    double m_weight = 1;
 };
 
 } // namespace ns3::dml::detail

@@ -145,4 +145,16 @@ RdmaReceiver::AddSack(Frame& frame)
     frame.wireBytes += SACK_BLOCK_BYTES * blocks.size();
 }
 
+void
+RdmaReceiver::SkipTo(uint64_t end)
+{
+    m_received.Add({GetExpected(), end});
+}
+
+void
+RdmaReceiver::DeliverMessages()
+{
+    m_messages.CompleteUpTo(GetExpected());
+}
+
 } // namespace ns3::dml::detail

@@ -32,6 +32,10 @@ class RdmaReceiver
     /// Takes a data frame in, and releases it or sends it back as the ACK.
     void Receive(Frame* frame, Ticks now);
     void Close();
+    /// For a PairWatcher: takes the bytes up to @p end as arrived.
+    void SkipTo(uint64_t end);
+    /// Runs the callbacks of the messages that have arrived.
+    void DeliverMessages();
 
   private:
     static constexpr uint64_t NONE = UINT64_MAX;

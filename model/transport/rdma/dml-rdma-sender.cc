@@ -60,6 +60,10 @@ RdmaSender::Post(uint64_t bytes, Connection::Callback onAcknowledged)
     {
         m_control.OnResume(TimeStep(now - std::exchange(m_idleSince, NEVER)));
     }
+    if (m_pair.watcher)
+    {
+        m_pair.watcher->OnPost();
+    }
     Proceed(now);
 }
 
@@ -67,7 +71,8 @@ bool
 RdmaSender::MaySend() const
 {
     if (m_pair.IsClosed() || m_route.IsCut() ||
-        (m_recovery.GetNext() == m_pair.GetBytesQueued() && !m_recovery.HasRepair()))
+        (m_recovery.GetNext() >= std::min(m_pair.GetBytesQueued(), m_heldAt) &&
+         !m_recovery.HasRepair()))
     {
         return false;
     }
@@ -100,13 +105,19 @@ RdmaSender::TakeTurn(Ticks now)
 {
     if (MaySend() && m_pacer.GetNextTime() <= now)
     {
-        Frame* frame = MakeDataFrame(now);
-        DataPacket packet(*frame, m_fabric.frames);
-        m_control.OnSend(packet);
-        NoteSent(*frame, now);
-        m_route.GetNic().Transmit(frame, now);
+        m_route.GetNic().Transmit(MakePacket(now), now);
     }
     Proceed(now);
+}
+
+Frame*
+RdmaSender::MakePacket(Ticks time)
+{
+    Frame* frame = MakeDataFrame(time);
+    DataPacket packet(*frame, m_fabric.frames);
+    m_control.OnSend(packet);
+    NoteSent(*frame, time);
+    return frame;
 }
 
 Frame*
@@ -136,7 +147,7 @@ RdmaSender::MakeDataFrame(Ticks now)
     frame->queue = m_queue;
     frame->hooked = m_isHooked;
     frame->requestsAck = ++m_packetsSinceRequest >= config.ackEvery || range.end == m_messageEnd ||
-                         couldStall || isRepair;
+                         range.end >= m_heldAt || couldStall || isRepair;
     frame->startsRun = std::exchange(m_startsRun, false);
     if (m_fieldMemoryBytes > 0)
     {
@@ -198,11 +209,21 @@ RdmaSender::ReceiveAck(Frame& frame, Ticks now)
     }
     if (advances && acknowledged == m_pair.GetBytesQueued())
     {
-        m_idleSince = now;
-        m_control.OnIdle();
+        NoteIdle(now);
     }
     Proceed(now);
+    if (m_pair.watcher)
+    {
+        m_pair.watcher->OnAck(now, rtt);
+    }
     m_messages.CompleteUpTo(acknowledged);
+}
+
+void
+RdmaSender::NoteIdle(Ticks now)
+{
+    m_idleSince = now;
+    m_control.OnIdle();
 }
 
 void
@@ -311,6 +332,10 @@ RdmaSender::SteerRate(double bitsPerSecond)
     m_pacer.SetRate(bitsPerSecond);
     (*m_pair.commons->rateTrace)(m_pair.GetSpec(), bitsPerSecond);
     Proceed(m_fabric.lane.Now());
+    if (m_pair.watcher)
+    {
+        m_pair.watcher->OnRate();
+    }
 }
 
 void
@@ -330,7 +355,17 @@ RdmaSender::SteerClass(uint32_t trafficClass)
 void
 RdmaSender::HoldControl(bool isHeld)
 {
+    // Skips of packets and of iterations can overlap.
+    if (isHeld ? m_controlHolds++ > 0 : --m_controlHolds > 0)
+    {
+        return;
+    }
     MakeControlTimers().Hold(isHeld);
+    const Ticks now = m_fabric.lane.Now();
+    if (const Ticks since = std::exchange(m_controlHeldSince, now); !isHeld)
+    {
+        m_control.OnSkip(TimeStep(now - since));
+    }
 }
 
 void
@@ -373,6 +408,57 @@ const MessageQueue&
 RdmaSender::GetMessages() const
 {
     return m_messages;
+}
+
+void
+RdmaSender::Hold(bool sendsOneMore)
+{
+    m_heldAt = m_sentEnd + (sendsOneMore ? 1 : 0);
+}
+
+void
+RdmaSender::Resume()
+{
+    m_heldAt = UINT64_MAX;
+    m_pacer.NoteResumed(m_fabric.lane.Now());
+    Proceed(m_fabric.lane.Now());
+}
+
+bool
+RdmaSender::IsDrained() const
+{
+    return GetAcknowledged() == m_sentEnd && m_sentEnd >= m_heldAt;
+}
+
+void
+RdmaSender::SkipTo(uint64_t end)
+{
+    m_pair.commons->stats.payloadBytes += end - m_sentEnd;
+    m_sentEnd = end;
+    m_recovery.SkipTo(end);
+    if (m_controlTimers)
+    {
+        m_controlTimers->NoteActivity();
+    }
+}
+
+void
+RdmaSender::AcknowledgeSkipped(uint64_t end)
+{
+    if (end == m_pair.GetBytesQueued() && m_idleSince == NEVER)
+    {
+        NoteIdle(m_fabric.lane.Now());
+    }
+    m_messages.CompleteUpTo(end);
+}
+
+double
+RdmaSender::GetAckShare() const
+{
+    const NetworkConfig& config = m_fabric.config;
+    const bool couldStall =
+        m_pathBytes + (config.ackEvery + uint64_t{1}) * config.payload >= m_window;
+    return couldStall ? 1 : 1.0 / config.ackEvery;
 }
 
 } // namespace ns3::dml::detail

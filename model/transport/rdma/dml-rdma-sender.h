@@ -49,6 +49,35 @@ class RdmaSender final : private FrameSource, private Steerable
     /// Why it has stopped trying, if it has.
     std::string DescribeStall() const;
 
+    /// @name For a PairWatcher.
+    /// @{
+    /// Stops it from sending new packets. It still repairs losses.
+    /// @param sendsOneMore To ask for an ACK of those under way.
+    void Hold(bool sendsOneMore);
+    void Resume();
+    /// Whether it is held, and all that it has sent is acknowledged.
+    bool IsDrained() const;
+    /// While it is drained: takes the bytes up to @p end as sent and arrived.
+    void SkipTo(uint64_t end);
+    /// Acts as on the ACK of skipped bytes.
+    void AcknowledgeSkipped(uint64_t end);
+    /// The next packet, as if it had left at @p time. The caller puts it on its way.
+    Frame* MakePacket(Ticks time);
+
+    uint64_t GetAcknowledged() const
+    {
+        return m_recovery.GetAcknowledged();
+    }
+
+    double GetRateLimit() const
+    {
+        return m_pacer.GetLimit();
+    }
+
+    /// The share of its packets that would ask for an ACK on an idle path.
+    double GetAckShare() const;
+    /// @}
+
   private:
     void TakeTurn(Ticks now) override;
 
@@ -70,6 +99,7 @@ class RdmaSender final : private FrameSource, private Steerable
     Frame* MakeDataFrame(Ticks now);
     void NoteSent(const Frame& frame, Ticks now);
     void StartOver();
+    void NoteIdle(Ticks now);
     /// Its next packets may overtake those before.
     void NoteDetour();
 
@@ -81,6 +111,8 @@ class RdmaSender final : private FrameSource, private Steerable
     /// @{
     uint64_t m_sentEnd = 0;
     uint64_t m_messageEnd = 0;
+    /// No packet begins here or beyond.
+    uint64_t m_heldAt = UINT64_MAX;
     /// @}
     uint64_t m_window = CongestionControl::NO_WINDOW;
     uint32_t m_packetsSinceRequest = 0;
@@ -100,6 +132,8 @@ class RdmaSender final : private FrameSource, private Steerable
     uint64_t m_pathBytes;
     Ticks m_lastDetour = -1;
     Ticks m_idleSince = NEVER;
+    Ticks m_controlHeldSince = 0;
+    uint8_t m_controlHolds = 0;
 };
 
 } // namespace ns3::dml::detail

@@ -45,7 +45,10 @@ RdmaTransport::RdmaTransport(const Ptr<Fabric>& fabric)
     m_commons->fabric = fabric;
     ResolveControl("");
     fabric->TraceConnectWithoutContext("Reroute", MakeCallback(&RdmaTransport::Reroute, this));
-    fabric->GetCommons().onRisk = [this] { TellOpenPairs(&detail::QueuePair::AssessRisk); };
+    fabric->GetCommons().onChange = [this] {
+        TellOpenPairs(&detail::QueuePair::NoteNetworkChange);
+    };
+    fabric->TraceConnectWithoutContext("Fault", MakeCallback(&RdmaTransport::NoteFault, this));
     m_commons->rateTrace = &m_rateTrace;
     m_commons->windowTrace = &m_windowTrace;
     // Frames point to the queue pairs, whether or not the user still holds the transport.
@@ -62,7 +65,8 @@ RdmaTransport::DoDispose()
         pair->Close();
     }
     m_pairs.clear();
-    m_commons->fabric->GetCommons().onRisk = nullptr;
+    m_commons->makeWatcher = nullptr;
+    m_commons->fabric->GetCommons().onChange = nullptr;
     Transport::DoDispose();
 }
 
@@ -93,6 +97,18 @@ void
 RdmaTransport::Reroute()
 {
     TellOpenPairs(&detail::QueuePair::Reroute);
+}
+
+void
+RdmaTransport::NoteFault(const LinkFault& /*fault*/)
+{
+    TellOpenPairs(&detail::QueuePair::NoteNetworkChange);
+}
+
+detail::QueuePairCommons&
+RdmaTransport::GetCommons() const
+{
+    return *m_commons;
 }
 
 void

@@ -31,12 +31,15 @@ class RdmaTransport : public Transport
     TransportStats GetStats() const override;
     LinkStats GetLinkStats(LinkId link) const override;
     std::string DescribeStall() const override;
+    /// For fast-forward.
+    detail::QueuePairCommons& GetCommons() const;
 
   private:
     Ptr<Connection> ConnectHosts(const ConnectionSpec& spec) override;
     void DoDispose() override;
     void ForgetClosedPairs();
     void Reroute();
+    void NoteFault(const LinkFault& fault);
     void TellOpenPairs(void (detail::QueuePair::*news)());
     TypeId ResolveControl(const std::string& name) const;
 

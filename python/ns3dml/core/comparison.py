@@ -20,6 +20,8 @@ from .tables import read_table
 DESCRIPTION_FILE = "comparison.json"
 RUNS_FILE = "runs.csv"
 RUN_COLUMNS = ("seed", "status", "directory", "error")
+# Version 0.1.0 did not write them.
+_LATER_METRICS = {"flows_endless", "packets_skipped"}
 
 Baseline = str | Mapping[str, object] | None
 
@@ -119,11 +121,13 @@ class Comparison:
         path = self.directory / RUNS_FILE
         runs = read_table(path, {"setting", *self.keys, *RUN_COLUMNS} - {"seed"})
         expected = len(self.seeds) * math.prod(map(len, self.values.values()))
-        columns = {"setting", *self.keys, *RUN_COLUMNS, *METRICS} - {"flows_endless"}
+        columns = {"setting", *self.keys, *RUN_COLUMNS, *METRICS} - _LATER_METRICS
         if not columns <= set(runs) or len(runs) != expected:
             raise Error(f"'{path}' does not hold the {expected} runs of {DESCRIPTION_FILE}")
         if "flows_endless" not in runs:
             self._count_unfinished_work(runs)
+        if "packets_skipped" not in runs:
+            runs["packets_skipped"] = runs["iterations_skipped"].where(lambda count: count == 0)
         return runs
 
     def _count_unfinished_work(self, runs: pd.DataFrame) -> None:

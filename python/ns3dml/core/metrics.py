@@ -30,6 +30,7 @@ METRICS = (
     "cpu_s",
     "mean_iteration_s",
     "flows_endless",
+    "packets_skipped",
 )
 
 
@@ -55,6 +56,7 @@ def measure(results: Results) -> dict[str, float | None]:
         "p99_slowdown": _percentile(slowdowns, 99),
         "flows_finished": int(flows["finish_s"].notna().sum()),
         "flows_unfinished": int(flows["finish_s"].isna().sum()),
+        "packets_skipped": results.summary.get("packets_skipped", 0),
         "flows_endless": int((flows["kind"] == "endless").sum()),
     }
     return {name: None if pd.isna(values[name]) else values[name] for name in METRICS}

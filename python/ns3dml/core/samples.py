@@ -62,7 +62,7 @@ class Sample:
         # Endless traffic leaves flows unfinished in every run, which says nothing about the jobs.
         cut_short = (counted["status"] == "stopped") & (counted["jobs_unfinished"] == 0)
         affected = counted if self.metric in FLOW_METRICS else counted[cut_short]
-        skipping = (counted["iterations_skipped"] > 0).sum() if self.metric in PACKET_METRICS else 0
+        skipping = count_skipping(counted) if self.metric in PACKET_METRICS else 0
         return {
             "failed": (status == "failed").sum(),
             "stuck": (status == "stuck").sum(),
@@ -70,7 +70,7 @@ class Sample:
             "without a value": counted[self.metric].isna().sum(),
             "with unfinished jobs": (counted["jobs_unfinished"] > 0).sum(),
             "with rejected jobs": (counted["jobs_rejected"] > 0).sum(),
-            "without skipped iterations' packets": skipping,
+            "without their skipped packets": skipping,
             "with unfinished flows": (affected["flows_unfinished"] > 0).sum(),
         }
 
@@ -87,6 +87,11 @@ class Sample:
         rejects_alike = all(theirs.get(seed, count) == count for seed, count in ours.items())
         is_bound = self.is_lower_bound or base.is_lower_bound
         return not is_bound and (rejects_alike or self.metric not in JOB_METRICS)
+
+
+def count_skipping(runs: pd.DataFrame) -> int:
+    """The runs in which fast-forward skipped iterations or packets."""
+    return int((runs.filter(["iterations_skipped", "packets_skipped"]) > 0).any(axis=1).sum())
 
 
 def estimate_mean(sample: Sequence[float]) -> Estimate:

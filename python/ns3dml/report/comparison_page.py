@@ -6,7 +6,7 @@ import shlex
 import pandas as pd
 
 from ..core.comparison import RUNS_FILE, Comparison
-from ..core.samples import COUNTED
+from ..core.samples import COUNTED, count_skipping
 from .content import MOST_TABLE_ROWS, Column, Page, Section, Table, sentences
 from .setting_distributions import distribution_section
 from .setting_means import chart_differences, chart_means
@@ -79,9 +79,9 @@ def _mean_section(comparison: Comparison, counted: pd.DataFrame, metrics: list[s
             section.charts.append(differences)
     if not section.charts:
         section.notes.append("No run that finished or was stopped has a value to draw.")
-    elif counted["iterations_skipped"].any():
+    elif count_skipping(counted):
         section.notes.append(
-            "Fast-forward skipped iterations. Counts of packets, marks, pauses and drops cover "
+            "Fast-forward was at work. Counts of packets, marks, pauses and drops cover "
             "only what was simulated, and the intervals do not include its error."
         )
     return section

@@ -78,7 +78,8 @@ def _facts(run: Run) -> dict[str, str]:
     else:
         names = {"data_packets": "Data packets", "ecn_marks": "ECN marks"}
         names |= {"pfc_pauses": "PFC pauses", "drops": "Drops", "retransmissions": "Resent"}
-        suffix = ", simulated only" if jobs["iterations_skipped"].any() else ""
+        has_skipped = jobs["iterations_skipped"].any() or summary.get("packets_skipped")
+        suffix = ", simulated only" if has_skipped else ""
         facts |= {name + suffix: format_number(run.number(key)) for key, name in names.items()}
     facts["Seed"] = str(summary.get("seed"))
     facts["Versions"] = f"dml {summary.get('dml_version')}, ns-{summary.get('ns3_version')}"

@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 from ...core.metrics import FLOW_METRICS
-from ...core.samples import Sample
+from ...core.samples import Sample, count_skipping
 from ..grid import Setting
 from .metric import Metric
 from .outcome import Outcome
@@ -29,7 +29,7 @@ class Cell(Sample):
     def count_caveats(self) -> dict[str, int]:
         return super().count_caveats() | {
             "stopped": (self.runs["status"] == "stopped").sum(),
-            "fast-forwarded": (self.runs["iterations_skipped"] > 0).sum(),
+            "fast-forwarded": count_skipping(self.runs),
             "warned": self._warned,
         }
 

@@ -1,0 +1,159 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef DML_SKIPPED_PAIR_H
+#define DML_SKIPPED_PAIR_H
+
+#include "dml-carrier.h"
+#include "dml-link-users.h"
+
+namespace ns3::dml::detail
+{
+
+class PacketSkipping;
+
+/// Decides, as others come and go, whether a queue pair sends packets or is carried.
+class SkippedPair final : public PairWatcher
+{
+  public:
+    /// What it has done so far.
+    struct Sample
+    {
+        double bytes;
+        /// In which its path was at work on its bytes.
+        double busyTicks;
+        /// The times that it has had none.
+        uint64_t pauses;
+        double bytesInFlight;
+    };
+
+    SkippedPair(QueuePair& pair, std::shared_ptr<PacketSkipping> all);
+
+    void OnPost() override;
+    void OnAck(Ticks now, Ticks rtt) override;
+    void OnRate() override;
+    void OnSteer() override;
+    void OnNetworkChange() override;
+    void OnWatch() override;
+    void OnClose() override;
+    uint64_t GetBytesSent() const override;
+    Time GetError() const override;
+
+    /// Credits what has been carried up to now.
+    void CatchUp();
+
+    /// @name For its SteadyGroup.
+    /// @{
+    /// Empty if it must send packets.
+    std::optional<Ticks> GetSettlingTime() const;
+    /// Equal for pairs that nothing but chance and their history tells apart.
+    uint64_t HashCircumstances() const;
+    Sample Measure();
+    /// Whenever it has something to send, it goes at so many bytes of payload a tick.
+    /// @param isUnbroken Whether it has had no pause, so that its packets stand in the queues.
+    void CarryAt(double bytesPerTick, bool isUnbroken);
+    /// Ends that. @param error In ticks.
+    void Release(double error);
+
+    const std::vector<LinkUse>& GetUses() const
+    {
+        return m_uses;
+    }
+
+    std::shared_ptr<SteadyGroup> group;
+    /// It asks for no group before this.
+    Ticks nextGroupTry = 0;
+    /// @}
+
+    /// In PacketSkipping's list of those that may be carried.
+    UseHook asCarried;
+
+  private:
+    enum class Mode : uint8_t
+    {
+        Packets,
+        /// It meets nobody, so its rate can be worked out.
+        Free,
+        /// Its group has settled.
+        Measured,
+    };
+
+    void FindLinks();
+    void SetMember(bool isMember);
+    /// Ends the groups on its links.
+    void NoteChange();
+    void SetBusy(bool isBusy);
+    /// Bytes have arrived whose last packet left at this time, or would have without queues.
+    void NoteArrival(double left);
+    /// Every few round trips, while it sends packets.
+    void Poll(Ticks now);
+    void SetMode(Mode mode);
+    /// Enters it in the links' lists and sums as its state calls for, or takes it out.
+    void Book(bool isIn);
+    /// The free pairs whose data meet its ACKs.
+    void RerateAckVictims();
+    bool MeetsNobody() const;
+    void TryToGoFree();
+    /// Stops the sender. The carrier starts when its packets have arrived.
+    void Drain();
+    /// Back to packets, and with it every free pair that those could meet.
+    void Wake();
+    void WakeNeighbours();
+    double GetHighestRate() const;
+    double GetAckRate() const;
+    double FindRate();
+    void Rerate();
+    Ticks GetNow() const;
+
+    QueuePair& m_pair;
+    RdmaSender& m_sender;
+    std::shared_ptr<PacketSkipping> m_all;
+    std::optional<Ticks> m_settlingTime;
+    Ticks m_baseRtt;
+    Carrier m_carrier;
+    /// The NIC's is first. Empty until it first sends.
+    std::vector<LinkUse> m_uses;
+    std::vector<LinkUsers*> m_ackLinks;
+    Mode m_mode = Mode::Packets;
+    bool m_isMember = false;
+    bool m_isBusy = false;
+    /// Whether its links are up, lose nothing and have no listeners.
+    bool m_hasPlainLinks = false;
+    /// @name What Book has added to the links.
+    /// @{
+    double m_demand = 0;
+    double m_ackRate = 0;
+    /// @}
+    double m_measuredRate = 0;
+    bool m_keepsQueue = false;
+    /// @name The queue that a free pair builds where ACKs leave a switch's port less than its NIC.
+    /// @{
+    double m_backlogBytes = 0;
+    double m_backlogGrowth = 0;
+    Ticks m_backlogUpdated = 0;
+    Timer m_overflow;
+    bool m_hasOverflowed = false;
+    /// @}
+    uint64_t m_iterationBegin = 0;
+    uint64_t m_queued = 0;
+    /// Since when it has had bytes to send.
+    Ticks m_readySince = 0;
+    Ticks m_busySince = 0;
+    /// Where and when a message was queued behind others, until those have arrived.
+    std::optional<std::pair<uint64_t, Ticks>> m_latePost;
+    uint64_t m_pauses = 0;
+    /// @name Of its ACKs.
+    /// @{
+    Ticks m_latestPoll = 0;
+    uint64_t m_acksSincePoll = 0;
+    uint64_t m_acknowledgedAtPoll = 0;
+    /// For each packet, and for each tick.
+    double m_ackShare = 0;
+    double m_ackFrequency = 0;
+    /// @}
+    double m_busyTicks = 0;
+    double m_errorTicks = 0;
+};
+
+} // namespace ns3::dml::detail
+
+#endif // DML_SKIPPED_PAIR_H

@@ -1,0 +1,286 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "../record/dml-record-test-support.h"
+#include "dml-test-network.h"
+
+#include "ns3/dml-congestion-control.h"
+
+#include <random>
+
+namespace ns3::dml::test
+{
+namespace
+{
+
+/// Runs a scenario with every packet, and again with packets skipped but no iterations.
+class SkippedPackets : public RecordedRun
+{
+  protected:
+    void RunBoth(const std::string& scenario, std::vector<std::string> overrides = {})
+    {
+        m_full = Run(scenario, overrides);
+        overrides.emplace_back("fast_forward.iterations=false");
+        m_fast = Run(scenario, overrides);
+        EXPECT_EQ(m_fast.outcome, m_full.outcome);
+    }
+
+    void ExpectTimesWithin(double share) const
+    {
+        for (size_t i = 0; i < m_full.jobs.size(); ++i)
+        {
+            EXPECT_THAT(SecondsOf(m_fast.jobs[i].GetCompletionTime()),
+                        IsWithin(share, SecondsOf(m_full.jobs[i].GetCompletionTime())))
+                << "job " << i;
+        }
+        for (size_t i = 0; i < m_full.flows.size(); ++i)
+        {
+            EXPECT_THAT(SecondsOf(m_fast.flows[i].GetCompletionTime()),
+                        IsWithin(share, SecondsOf(m_full.flows[i].GetCompletionTime())))
+                << "flow " << i;
+        }
+    }
+
+    double GetSimulatedShare() const
+    {
+        return static_cast<double>(m_fast.transport.dataPackets) /
+               static_cast<double>(m_full.transport.dataPackets);
+    }
+
+    Results m_full;
+    Results m_fast;
+    const WarningLog m_warnings;
+};
+
+TEST_F(SkippedPackets, ARingThatMeetsNobodyTakesItsClosedFormWithoutAPacket)
+{
+    const Results results = Run(R"(
+fast_forward: true
+topology: {kind: star, hosts: 8}
+jobs: [{model: {gradient: 1TB, compute: 1us}, workers: 8, iterations: 1}]
+)");
+    // Each link also carries an ACK of 86 B for every 8 packets of its neighbour.
+    const double packets = 14 * std::ceil(125e9 / 4096);
+    const double bytes = 14 * 125e9 + packets * (82 + 86.0 / 8);
+    EXPECT_THAT(SecondsOf(results.jobs[0].finish), IsWithin(1e-4, 8 * bytes / 100e9));
+    EXPECT_THAT(static_cast<double>(results.links[0].bytes), IsWithin(1e-4, bytes));
+    EXPECT_EQ(results.transport.dataPackets, 0U);
+    EXPECT_EQ(static_cast<double>(results.transport.skippedPackets), 8 * packets);
+    EXPECT_EQ(results.jobs[0].bytesSent, 14'000'000'000'000U);
+}
+
+TEST_F(SkippedPackets, ChainsOfShortMessagesAgreeUnderEveryControlAndRouting)
+{
+    const std::string ring = R"(
+topology: {kind: leaf-spine, leaves: 2, spines: 4, hosts_per_leaf: 8}
+jobs: [{model: {gradient: 25MiB, compute: 1us}, workers: 16, iterations: 1}]
+)";
+    for (const std::string change : {"cc=none",
+                                     "cc=dcqcn",
+                                     "cc=mltcp",
+                                     "cc=hpcc",
+                                     "cc=timely",
+                                     "cc=swift",
+                                     "cc=dctcp",
+                                     "routing=spray",
+                                     "routing=adaptive",
+                                     "routing=flowlet",
+                                     "ack_every=1"})
+    {
+        SCOPED_TRACE(change);
+        RunBoth(ring, {"network." + change});
+        ExpectTimesWithin(0.005);
+        EXPECT_LT(GetSimulatedShare(), 0.7);
+        EXPECT_EQ(m_fast.transport.dataPackets + m_fast.transport.skippedPackets,
+                  m_full.transport.dataPackets);
+    }
+}
+
+TEST_F(SkippedPackets, LongFlowsOnOneLinkKeepTheirSharesAndTheirClasses)
+{
+    const std::string flows = R"(
+topology: {kind: star, hosts: 4}
+flows:
+  - {src: 1, dst: 0, size: 400MB}
+  - {src: 2, dst: 0, size: 400MB, start: 10ms}
+  - {src: 3, dst: 0, size: 200MB, start: 30ms}
+)";
+    for (const std::string control : {"none", "hpcc", "swift", "dctcp"})
+    {
+        SCOPED_TRACE(control);
+        RunBoth(flows, {"network.cc=" + control});
+        // Processor sharing, of which HPCC leaves 5% free. By 30 ms the first has had 20 ms.
+        const double alone = CountWireBits(400'000'000) / 100e9 / (control == "hpcc" ? 0.95 : 1);
+        EXPECT_THAT(SecondsOf(m_fast.flows[0].finish), IsWithin(0.04, 0.03 + 3 * (alone - 0.02)));
+        EXPECT_THAT(SecondsOf(m_fast.flows[1].finish), IsWithin(0.005, 2.5 * alone));
+        // HPCC's full runs differ by 4% when a start moves by 100 ns.
+        ExpectTimesWithin(control == "hpcc" ? 0.045 : 0.02);
+        EXPECT_LT(GetSimulatedShare(), 0.5);
+    }
+    RunBoth(flows, {"network.cc=none", "flows.2.priority=0"});
+    ExpectTimesWithin(0.02);
+}
+
+TEST_F(SkippedPackets, AShortFlowMeetsTheQueueThatSkippedFlowsHadBuilt)
+{
+    const std::string flows = R"(
+topology: {kind: star, hosts: 4}
+flows:
+  - {src: 1, dst: 0, size: 400MB}
+  - {src: 2, dst: 0, size: 400MB}
+  - {src: 3, dst: 0, size: 4KB, start: 40ms}
+)";
+    for (const std::string control : {"none", "swift", "dctcp"})
+    {
+        SCOPED_TRACE(control);
+        RunBoth(flows, {"network.cc=" + control});
+        EXPECT_GT(m_full.flows[2].GetSlowdown(), 3);
+        ExpectTimesWithin(0.15);
+        EXPECT_LT(GetSimulatedShare(), 0.5);
+    }
+}
+
+TEST_F(SkippedPackets, AShortFlowMeetsALoneOnesPacketsAndLeavesItAQueue)
+{
+    RunBoth(R"(
+topology: {kind: fat-tree, k: 4}
+flows:
+  - {src: 0, dst: 15, size: 200MB}
+  - {src: 14, dst: 15, size: 20KB, start: 10ms}
+  - {src: 14, dst: 15, size: 20KB, start: 11ms}
+  - {src: 14, dst: 15, size: 20KB, start: 12ms}
+)");
+    EXPECT_GT(m_full.flows[3].GetSlowdown(), m_full.flows[1].GetSlowdown().value_or(0) + 0.5);
+    ExpectTimesWithin(0.01);
+    EXPECT_LT(GetSimulatedShare(), 0.5);
+}
+
+TEST_F(SkippedPackets, FaultsLimitsAndStopsActInMidMessage)
+{
+    const std::string flow = R"(
+topology: {kind: leaf-spine, leaves: 2, spines: 2, hosts_per_leaf: 1}
+faults:
+  - {link: [leaf0, spine0], at: 2ms, state: down}
+  - {link: [leaf0, spine0], at: 4ms, state: up}
+  - {link: [leaf0, spine1], at: 6ms, state: down}
+  - {link: [host0, leaf0], at: 8ms, rate: 40Gbps}
+flows: [{src: 0, dst: 1, size: 200MB}]
+)";
+    for (const std::string change : {"seed=1", "network.routing=spray", "flows.0.rate=30Gbps"})
+    {
+        SCOPED_TRACE(change);
+        RunBoth(flow, {change});
+        ExpectTimesWithin(0.005);
+        EXPECT_GT(m_fast.GetLinkTotals().drops, 0U);
+        EXPECT_LT(GetSimulatedShare(), 0.3);
+    }
+    RunBoth(flow, {"stop=1ms"});
+    EXPECT_THAT(static_cast<double>(m_fast.links[0].bytes), IsWithin(0.01, 100e9 * 1e-3 / 8));
+}
+
+TEST_F(SkippedPackets, NoneAreMissingFromACaptureOrALossyLink)
+{
+    const std::string flow =
+        "topology: {kind: star, hosts: 2}\nflows: [{src: 0, dst: 1, size: 2MB}]";
+    for (const std::string change : {"record.pcap=[[host0, switch0]]", "topology.loss=0.01"})
+    {
+        RunBoth(flow, {change});
+        EXPECT_EQ(m_fast.transport.skippedPackets, 0U) << change;
+        EXPECT_EQ(m_fast.flows[0].finish, m_full.flows[0].finish) << change;
+    }
+}
+
+class WithoutOptIn : public CongestionControl
+{
+  public:
+    static TypeId GetTypeId()
+    {
+        static const TypeId tid =
+            TypeId("WithoutOptIn").SetParent<CongestionControl>().AddConstructor<WithoutOptIn>();
+        return tid;
+    }
+};
+
+TEST_F(SkippedPackets, AControlThatHasNotOptedInIsSimulatedAndNamed)
+{
+    RunBoth("topology: {kind: star, hosts: 2}\nflows: [{src: 0, dst: 1, size: 2MB}]",
+            {"network.cc=" + WithoutOptIn::GetTypeId().GetName()});
+    EXPECT_EQ(m_fast.transport.skippedPackets, 0U);
+    EXPECT_THAT(m_warnings.messages,
+                testing::ElementsAre(testing::HasSubstr("every packet of WithoutOptIn")));
+}
+
+TEST_F(SkippedPackets, IterationsAreSkippedBesideBackgroundTrafficOnOtherLinks)
+{
+    const std::string scenario = R"(
+topology: {kind: star, hosts: 6}
+jobs: [{model: {gradient: 1MB, compute: 100us}, hosts: [0, 1], iterations: 1000}]
+background: [{kind: incast, hosts: [2, 3, 4], senders: 2, size: 10KB, every: 100us}]
+)";
+    const Results fast = Run(scenario, {"fast_forward=true"});
+    EXPECT_GT(fast.jobs[0].iterationsSkipped, 980U);
+    EXPECT_THAT(SecondsOf(fast.jobs[0].finish),
+                IsWithin(0.001, SecondsOf(Run(scenario).jobs[0].finish)));
+    EXPECT_EQ(Run(scenario, {"fast_forward=true", "background.0.hosts=[1, 3, 4]"})
+                  .jobs[0]
+                  .iterationsSkipped,
+              0U);
+}
+
+std::string
+DrawBusyScenario(std::mt19937& random)
+{
+    const auto pick = [&](std::vector<std::string> choices) {
+        return choices[random() % choices.size()];
+    };
+    std::ostringstream text;
+    text << "topology: {kind: leaf-spine, leaves: 3, spines: 2, hosts_per_leaf: 3, rate: 25Gbps";
+    text << ", nics: " << pick({"1", "1", "2"}) << "}\n";
+    text << "network: {cc: " << pick({"none", "dcqcn", "hpcc", "timely", "swift", "dctcp"});
+    text << pick({"", "", ", routing: spray", ", routing: flowlet", ", pfc: false, buffer: 400KB"});
+    text << "}\nscheduler: {placement: random, priority: ";
+    text << pick({"none", "least-remaining", "varys", "pias", "crux"}) << "}\njobs:\n";
+    for (int job = 0; job < 3; ++job)
+    {
+        text << "  - {model: {gradient: " << 1 + random() % 30 << "MB, compute: 1ms}, workers: 2";
+        text << pick(
+            {"", ", sync: ps, servers: 1", ", sync: ps-async, servers: 1", ", overlap: true"});
+        text << pick(
+            {"", "", ", changes: [{at: 6ms, action: preempt}, {at: 8ms, action: resume}]"});
+        text << ", iterations: 2, arrival: " << random() % 4000 << "us}\n";
+    }
+    text << "flows: [{src: 0, dst: 8, size: " << 1 + random() % 50 << "MB}]\n";
+    text << pick({"", "faults: [{link: [leaf0, spine0], at: 5ms, state: down}]\n"});
+    return text.str();
+}
+
+TEST_F(SkippedPackets, EveryMessageOfARandomScenarioArrivesOnce)
+{
+    const uint32_t seeds = std::getenv("DML_LONG") != nullptr ? 400 : 16;
+    uint64_t skipped = 0;
+    for (uint32_t seed = 1; seed <= seeds; ++seed)
+    {
+        std::mt19937 random(seed);
+        const std::string scenario = DrawBusyScenario(random);
+        SCOPED_TRACE(scenario);
+        const Results results = Run(scenario, {"fast_forward=true"});
+        ASSERT_EQ(results.outcome, Outcome::Finished);
+        uint64_t bytes = results.flows[0].bytes;
+        for (const JobResult& job : results.jobs)
+        {
+            EXPECT_EQ(job.iterations, 2U);
+            bytes += job.bytesSent;
+        }
+        EXPECT_EQ(results.transport.payloadBytes, bytes);
+        EXPECT_GE(results.flows[0].GetSlowdown(), 0.99);
+        if (scenario.find("pfc") == std::string::npos &&
+            scenario.find("faults") == std::string::npos)
+        {
+            EXPECT_EQ(results.GetLinkTotals().drops, 0U);
+        }
+        skipped += results.transport.skippedPackets;
+    }
+    EXPECT_GT(skipped, 5000U * seeds);
+}
+
+} // namespace
+} // namespace ns3::dml::test
