@@ -109,7 +109,8 @@ PrintFastForward(std::ostream& stream, const Results& results)
             unsettled.push_back(detail::Quote(job.name));
         }
     }
-    if (const uint64_t skipped = results.CountIterationsSkipped(); skipped > 0)
+    if (const uint64_t skipped = results.CountIterationsSkipped();
+        skipped > 0 || (results.transport.skippedPackets > 0 && !results.jobs.empty()))
     {
         stream << "Skipped: " << ShowCount(skipped) << " of "
                << ShowCount(skipped + results.CountIterationsSimulated())

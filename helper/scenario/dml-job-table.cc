@@ -109,7 +109,7 @@ JobTable::JobTable(const Section& section, const TraceRows& trace, Document defa
             {Document::Kind::Null, path.substr(0, path.find('.')), "", {}, trace.headerLine});
     }
     Document ignored;
-    AllowJobKeys(Section(header, ignored, trace.path), {"arrival", "deadline", "duration"});
+    AllowJobKeys(Section(header, ignored, trace.path), {"arrival", "duration"});
 
     const auto isOnEpochs = [](const Document& key) {
         return key.key.find("epoch") != std::string::npos;

@@ -33,7 +33,7 @@ struct GroupMember
     /// Of its first workers since the last break, if they do not wait for each other.
     std::vector<ProgressTrack> workerTracks;
     /// What its job has been charged for skipped packets.
-    Time packetError;
+    SkipError packetError;
     Skipper skipper;
     std::shared_ptr<JobGroup> group;
 };

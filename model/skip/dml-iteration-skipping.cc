@@ -470,14 +470,14 @@ IterationSkipping::GetCreditedPackets() const
 Time
 IterationSkipping::ChargePacketError(GroupMember& member)
 {
-    Time most;
+    SkipError most;
     for (const Ptr<Connection>& connection : member.training->GetEngine().connections)
     {
-        most = std::max(most, connection->GetSkipError());
+        most.RaiseTo(connection->GetSkipError());
     }
-    const Time growth = most - std::exchange(member.packetError, most);
-    member.job.skippingError += growth;
-    return growth;
+    const SkipError before = std::exchange(member.packetError, most);
+    member.job.skippingError += most.bias - before.bias + most.noise - before.noise;
+    return most.bias - before.bias;
 }
 
 } // namespace ns3::dml::detail

@@ -39,7 +39,8 @@ class IterationSkipping final : public JobWatcher
     /// It is credited up to now. Nothing happens for a job that has not been added.
     void Remove(JobId job);
     void NoteConnection(const Ptr<Connection>& connection);
-    /// Charges the job for the packets that were skipped since the last call. @return That error.
+    /// Charges the job for the packets that were skipped since the last call.
+    /// @return The bias among that error.
     static Time ChargePacketError(GroupMember& member);
     void FindLinks(GroupMember& member);
     void ReleaseResources(GroupMember& member);

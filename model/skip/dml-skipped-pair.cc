@@ -21,6 +21,8 @@ constexpr double MOST_LOAD_WITHOUT_QUEUE = 0.9;
 constexpr double HARMLESS_QUEUE_PACKETS = 6;
 /// Of a free pair's time, against packets.
 constexpr double FREE_ERROR = 0.002;
+/// Of the time in contention, within one settling time. It is fitted to random scenarios.
+constexpr double CONTENTION_NOISE = 0.12;
 
 SkippedPair::SkippedPair(QueuePair& pair, std::shared_ptr<PacketSkipping> all)
     : m_pair(pair),
@@ -162,7 +164,10 @@ SkippedPair::Poll(Ticks now)
     const auto bytes =
         static_cast<double>(m_sender.GetAcknowledged() -
                             std::exchange(m_acknowledgedAtPoll, m_sender.GetAcknowledged()));
-    blend(m_ackFrequency, acks / static_cast<double>(now - std::exchange(m_latestPoll, now)));
+    const auto length = static_cast<double>(now - std::exchange(m_latestPoll, now));
+    const auto isShared = [](const LinkUse& use) { return use.link->busy > 1; };
+    m_contendedTicks += std::any_of(m_uses.begin(), m_uses.end(), isShared) ? length : 0;
+    blend(m_ackFrequency, acks / length);
     blend(m_ackShare, acks / std::max(acks, bytes / m_pair.GetControl().GetPath().payloadBytes));
     if (std::abs(GetAckRate() - m_ackRate) > 0.1 * m_ackRate)
     {
@@ -565,10 +570,13 @@ SkippedPair::GetBytesSent() const
     return m_carrier.GetBytesSent();
 }
 
-Time
+SkipError
 SkippedPair::GetError() const
 {
-    return TimeStep(std::llround(m_errorTicks));
+    // Rates wander for about a settling time, and their deviations then add up as a random walk.
+    const double memory =
+        std::min(m_contendedTicks, static_cast<double>(m_settlingTime.value_or(LONGEST_TIME)));
+    return {Time(m_errorTicks), Time(CONTENTION_NOISE * std::sqrt(m_contendedTicks * memory))};
 }
 
 uint64_t

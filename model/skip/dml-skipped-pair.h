@@ -36,7 +36,7 @@ class SkippedPair final : public PairWatcher
     void OnWatch() override;
     void OnClose() override;
     uint64_t GetBytesSent() const override;
-    Time GetError() const override;
+    SkipError GetError() const override;
 
     /// Credits what has been carried up to now.
     void CatchUp();
@@ -152,6 +152,8 @@ class SkippedPair final : public PairWatcher
     /// @}
     double m_busyTicks = 0;
     double m_errorTicks = 0;
+    /// In which it sent packets on a link that others were using.
+    double m_contendedTicks = 0;
 };
 
 } // namespace ns3::dml::detail

@@ -114,7 +114,9 @@ SteadyGroup::EndSkip()
         static_cast<double>(now - std::exchange(m_carriedSince, std::nullopt).value_or(now));
     for (const Member& member : m_members)
     {
-        member.pair->Release(member.error * member.duty * carried);
+        // Neighbours that meet it only through ACKs may have changed meanwhile.
+        constexpr double LEAST_ERROR = 0.005;
+        member.pair->Release(std::max(member.error, LEAST_ERROR) * member.duty * carried);
     }
 }
 

@@ -218,7 +218,7 @@ Connection::GetContext()
     return context;
 }
 
-Time
+SkipError
 Connection::GetSkipError() const
 {
     return {};

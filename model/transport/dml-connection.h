@@ -55,6 +55,20 @@ struct MessageRecord
     Time delivered;
 };
 
+struct SkipError
+{
+    /// From the rates at which packets were skipped. It would recur in every iteration.
+    Time bias;
+    /// From contention, which takes another course after the least change.
+    Time noise;
+
+    void RaiseTo(const SkipError& other)
+    {
+        bias = std::max(bias, other.bias);
+        noise = std::max(noise, other.noise);
+    }
+};
+
 /// An ordered stream of messages from one host to another, or between two tasks on one host.
 class Connection : public SimpleRefCount<Connection>
 {
@@ -107,7 +121,7 @@ class Connection : public SimpleRefCount<Connection>
     /// For fast-forward: see CongestionControl::AllowsReuse.
     virtual bool AllowsReuse() const;
     /// How far skipping its packets may have moved its messages in time, so far.
-    virtual Time GetSkipError() const;
+    virtual SkipError GetSkipError() const;
     /// The payload that has left the host, each byte counted once.
     virtual uint64_t GetBytesSent() const = 0;
     /// How long a message takes to arrive if it is alone in the network and sent at line rate.

@@ -300,13 +300,13 @@ StripedConnection::GetIdealTime(uint64_t bytes) const
     return slowest;
 }
 
-Time
+SkipError
 StripedConnection::GetSkipError() const
 {
-    Time most;
+    SkipError most;
     for (const Lane& lane : m_lanes)
     {
-        most = std::max(most, lane.connection->GetSkipError());
+        most.RaiseTo(lane.connection->GetSkipError());
     }
     return most;
 }

@@ -30,7 +30,7 @@ class StripedConnection : public Connection
     LinkShares GetAckLinks() const override;
     void HoldControl(bool isHeld) override;
     bool AllowsReuse() const override;
-    Time GetSkipError() const override;
+    SkipError GetSkipError() const override;
     uint64_t GetBytesSent() const override;
     Time GetIdealTime(uint64_t bytes) const override;
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""Runs scenarios with the dml command, and reads their results."""
+"""Runs scenarios with the dml command as it was last built, and reads their results."""
 
 import csv
 import json
@@ -21,6 +21,9 @@ class Run:
     simulated: int
     skipped: int
     cpu_seconds: float
+    flow_times: list[float]
+    packets: int
+    packets_skipped: int
 
 
 class Runner:
@@ -30,7 +33,6 @@ class Runner:
         self._folder = folder
         self._keep = keep
         self._pool = ThreadPoolExecutor(os.cpu_count())
-        subprocess.run([ROOT / "dml", "--version"], check=True, stdout=subprocess.DEVNULL)
 
     def start(self, mode: str, name: str, scenario: Keys) -> Future[Run]:
         return self._pool.submit(self._run, mode, name, scenario)
@@ -52,10 +54,15 @@ class Runner:
         summary = json.loads(summary_file.read_text())
         with (folder / "jobs.csv").open(newline="") as table:
             jobs = list(csv.DictReader(table))
+        with (folder / "flows.csv").open(newline="") as table:
+            flow_times = [float(flow["fct_s"] or "nan") for flow in csv.DictReader(table)]
         return Run(
             [float(job["jct_s"]) for job in jobs],
             [float(job["jct_error_s"]) for job in jobs],
             summary["iterations_simulated"],
             summary["iterations_skipped"],
             summary["cpu_s"],
+            flow_times,
+            summary["data_packets"],
+            summary["packets_skipped"],
         )

@@ -4,25 +4,13 @@
 
 import argparse
 import csv
-from collections.abc import Iterable
 from pathlib import Path
 from statistics import mean, median
 
+import packets
 from runs import Run, Runner
 from scenarios import Keys, draw_scenarios
-
-
-def print_row(cells: Iterable[object]) -> None:
-    print("| " + " | ".join(str(cell) for cell in cells) + " |", flush=True)
-
-
-def print_header(*titles: str) -> None:
-    print_row(titles)
-    print_row(["---"] + ["---:"] * (len(titles) - 1))
-
-
-def get_spread(values: list[float]) -> float:
-    return (max(values) - min(values)) / mean(values)
+from tables import get_spread, print_header, print_row
 
 
 def get_errors(run: Run, truths: list[float]) -> list[float]:
@@ -157,6 +145,7 @@ def compare_hardware(runner: Runner, options: argparse.Namespace) -> None:
 
 def main() -> None:
     tables = {"accuracy": compare_accuracy, "speed": compare_speed, "hardware": compare_hardware}
+    tables |= packets.TABLES
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", choices=tables)
     parser.add_argument("-o", "--output", type=Path, default=Path("results/validation"))

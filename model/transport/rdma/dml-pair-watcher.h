@@ -3,7 +3,7 @@
 #ifndef DML_PAIR_WATCHER_H
 #define DML_PAIR_WATCHER_H
 
-#include "ns3/dml-units.h"
+#include "ns3/dml-connection.h"
 
 namespace ns3::dml::detail
 {
@@ -29,7 +29,7 @@ class PairWatcher
 
     /// With what it carries. Zero if it carries nothing.
     virtual uint64_t GetBytesSent() const = 0;
-    virtual Time GetError() const = 0;
+    virtual SkipError GetError() const = 0;
 };
 
 } // namespace ns3::dml::detail

@@ -213,10 +213,10 @@ QueuePair::GetBytesSent() const
     return std::max(m_sender.GetBytesSent(), watcher ? watcher->GetBytesSent() : 0);
 }
 
-Time
+SkipError
 QueuePair::GetSkipError() const
 {
-    return watcher ? watcher->GetError() : Time();
+    return watcher ? watcher->GetError() : SkipError();
 }
 
 std::string

@@ -41,7 +41,7 @@ class QueuePair final : public Connection, public FrameOwner
     LinkShares GetAckLinks() const override;
     void HoldControl(bool isHeld) override;
     bool AllowsReuse() const override;
-    Time GetSkipError() const override;
+    SkipError GetSkipError() const override;
     uint64_t GetBytesSent() const override;
     Time GetIdealTime(uint64_t bytes) const override;
 

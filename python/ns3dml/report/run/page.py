@@ -93,7 +93,7 @@ def _fast_forward_facts(jobs: pd.DataFrame) -> dict[str, str]:
         facts["Iterations fast-forwarded"] = (
             f"{skipped:,.0f} of {total:,.0f} ({PERCENT.format(skipped / total)})"
         )
-        worst = (jobs["jct_error_s"] / jobs["jct_s"]).max()
+    if (worst := (jobs["jct_error_s"] / jobs["jct_s"]).max()) > 0 or skipped:
         facts["Largest estimated error of a completion time"] = PERCENT.format(worst)
     if unsettled := jobs["unsettled"].sum():
         facts["Jobs that never settled"] = format_number(unsettled)
