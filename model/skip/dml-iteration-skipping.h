@@ -11,7 +11,8 @@
 namespace ns3::dml::detail
 {
 
-/// Keeps a cluster's running jobs in groups, and tells each group of what changes for it.
+/// Keeps a cluster's running jobs in groups, and tells each group of what changes for it. It also
+/// charges the jobs for the packets that are skipped.
 class IterationSkipping final : public JobWatcher
 {
   public:

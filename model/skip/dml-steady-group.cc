@@ -236,6 +236,12 @@ SteadyGroup::TryToSkip()
     };
     for (Member& member : m_members)
     {
+        const double arrived = member.samples.back().bytes - member.samples[intervals / 4].bytes;
+        // Packets that a higher class holds back in a switch would get through once it is carried.
+        if (member.samples.back().bytesInFlight > arrived)
+        {
+            return false;
+        }
         bytes += member.samples.back().bytes - member.samples.front().bytes;
         // The rate of one that pauses depends on when it does, so it is like no other.
         const bool isOwn = !isUnbroken(member);

@@ -120,6 +120,19 @@ flows:
     ExpectTimesWithin(0.02);
 }
 
+TEST_F(SkippedPackets, AStarvedFlowWaitsUntilTheHigherClassHasFinished)
+{
+    RunBoth(R"(
+topology: {kind: star, hosts: 3}
+network: {cc: none}
+flows:
+  - {src: 1, dst: 0, size: 200MB, priority: 0}
+  - {src: 2, dst: 0, size: 1MB, priority: 1, start: 1ms}
+)");
+    EXPECT_THAT(SecondsOf(m_fast.flows[1].finish),
+                IsWithin(0.001, CountWireBits(201'000'000) / 100e9));
+}
+
 TEST_F(SkippedPackets, AShortFlowMeetsTheQueueThatSkippedFlowsHadBuilt)
 {
     const std::string flows = R"(

@@ -44,6 +44,27 @@ def test_the_command_cpp_and_python_give_the_same_files(tmp_path, dml):
         assert Results(tmp_path / way).summary | {"cpu_s": 0} == built.summary | {"cpu_s": 0}
 
 
+def test_an_estimate_scales_the_first_seconds_and_writes_nothing(tmp_path):
+    job = {
+        "model": {"gradient": 8 * 4096 * 100, "compute": "1ms"},
+        "workers": 8,
+        "iterations": 10**6,
+    }
+    (tmp_path / "s.yaml").write_text(
+        json.dumps({"topology": {"kind": "star", "hosts": 8}, "jobs": [job]})
+    )
+    command = [PROGRAMS / "dml", "run", "s.yaml", "--estimate"]
+    output = subprocess.run(
+        command, cwd=tmp_path, check=True, capture_output=True, text=True
+    ).stdout
+    label, packets, _, seconds, *unit = output.splitlines()[-1].split()
+    assert (label, unit) == ("estimate:", ["CPU", "s"])
+    # Each of 8 ranks sends 14 messages of 100 packets in an iteration.
+    assert int(packets) == pytest.approx(8 * 14 * 100 * 10**6, rel=0.02)
+    assert float(seconds) > 4
+    assert [path.name for path in tmp_path.iterdir()] == ["s.yaml"]
+
+
 def test_tables_hold_numbers_and_keep_names_as_text():
     names = ["=1+1", "'a", "NA", "null", "007", 'a,"b"', "<script>", " -x", "模型🙂"]
     results = Scenario(on_star(1, *(computing(name, 2) for name in names), stop=17)).run()
