@@ -10,8 +10,15 @@
 
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
-#include <date/date.h>
 #include <map>
+
+// g++ does not see that the library uses a number only if it has read one.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+#include <date/date.h>
+#pragma GCC diagnostic pop
 
 namespace ns3::dml::detail
 {
