@@ -118,9 +118,9 @@ void
 Port::UpdateInspection()
 {
     m_inspectsArrivals = m_watched || !m_isUp || m_lossRate > 0 || m_lossFilter;
-    const LinkRisk risk = m_lossRate > 0 || m_lossFilter ? LinkRisk::Loss
-                          : m_isUp                       ? LinkRisk::None
-                                                         : LinkRisk::Failure;
+    LinkRisk risk = m_isUp ? LinkRisk::None : LinkRisk::Failure;
+    risk = m_lossRate > 0 ? LinkRisk::Loss : risk;
+    risk = m_lossRate >= 0.5 || m_lossFilter ? LinkRisk::HeavyLoss : risk;
     if (risk > m_risk)
     {
         m_risk = risk;

@@ -34,6 +34,8 @@ enum class LinkRisk : uint8_t
     Failure,
     /// It loses packets while it is up.
     Loss,
+    /// It may lose so many that a sender never gets through.
+    HeavyLoss,
 };
 
 /// What all the ports of a fabric share.

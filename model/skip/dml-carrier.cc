@@ -70,8 +70,8 @@ Carrier::Start(Ticks since, double bitsPerSecond, Ticks wait)
     m_ticksPerByte = 8 * TicksPerSecond() / bitsPerSecond;
     m_current.begin = m_current.end = m_pair.GetSender().GetBytesSent();
     m_queued = m_pair.GetBytesQueued();
-    m_progress = 0;
-    m_updated = std::min(since, m_fabric.lane.Now());
+    m_started = m_updated = std::min(since, m_fabric.lane.Now());
+    m_progress = static_cast<double>(m_updated - since) / m_ticksPerByte;
     Update();
 }
 
@@ -124,11 +124,16 @@ Carrier::GetGoal() const
 double
 Carrier::GetLatency(const Piece& piece) const
 {
-    // At each switch, a short last packet waits for the full one before it.
-    const double bytes =
-        CountPackets(piece.end - piece.begin) > 1 ? m_packetBytes : GetLastPacketBytes(piece);
     Port* const* ports = m_pair.GetRoute().GetPorts();
-    return ports[0]->GetTransitTicks(0) + SumTransits(ports + 1, bytes) + m_wait;
+    double latency = SumTransits(ports + 1, GetLastPacketBytes(piece));
+    if (CountPackets(piece.end - piece.begin) > 1)
+    {
+        // A short last packet catches up with the full one before it, and then waits at each
+        // switch.
+        const double lead = m_packetBytes * (m_ticksPerByte - m_nicTicksPerByte);
+        latency = std::max(latency, SumTransits(ports + 1, m_packetBytes) - lead);
+    }
+    return ports[0]->GetTransitTicks(0) + latency + m_wait;
 }
 
 void
@@ -189,9 +194,12 @@ Carrier::Schedule()
     const Ticks now = m_fabric.lane.Now();
     Ticks next = m_acks.empty() ? NEVER : m_acks.front().second;
     const auto after = [&](double ticks) {
+        // A timer cannot be taken back, and a run that gets stuck would end only at its time.
+        const double horizon =
+            std::max(1e-3 * TicksPerSecond(), static_cast<double>(now - m_started) / 64);
         if (ticks < static_cast<double>(LONGEST_TIME - now))
         {
-            next = std::min(next, now + std::max<Ticks>(1, std::llround(ticks)));
+            next = std::min(next, now + std::max<Ticks>(1, std::llround(std::min(ticks, horizon))));
         }
     };
     if (!m_underWay.empty())
@@ -284,7 +292,8 @@ Carrier::CatchUp()
     const Piece& piece = isLeaving ? m_current : m_underWay.front();
     if (piece.begin < piece.end && isLeaving)
     {
-        const double underWay = GetLatency(piece) / m_ticksPerByte + m_packetBytes;
+        const double underWay =
+            (GetLatency(piece) + m_packetBytes * m_nicTicksPerByte) / m_ticksPerByte;
         const uint64_t arrived = std::min(CountStarted(m_progress - underWay),
                                           CountPackets(piece.end - piece.begin) - 1);
         Credit(piece.begin + arrived * static_cast<uint64_t>(m_payload));
@@ -299,12 +308,12 @@ Carrier::CatchUp()
     }
 }
 
-void
+Ticks
 Carrier::Stop()
 {
     if (!m_isOn)
     {
-        return;
+        return 0;
     }
     CatchUp();
     m_isOn = false;
@@ -322,6 +331,8 @@ Carrier::Stop()
         Materialize(m_current, started, beyond * m_ticksPerByte);
     }
     Schedule();
+    const double bytes = static_cast<double>(CountStarted(m_progress)) * m_packetBytes - m_progress;
+    return bytes > 0 ? m_updated + static_cast<Ticks>(std::min(bytes * m_ticksPerByte, 1e15)) : 0;
 }
 
 bool

@@ -27,7 +27,7 @@ class Carrier
     void SurveyQueues();
     /**
      * The sender must be drained.
-     * @param since When its next packet would have left.
+     * @param since When its next packet would have left, or will.
      * @param wait What each packet spends in those queues. Stop fills them again.
      */
     void Start(Ticks since, double bitsPerSecond, Ticks wait = 0);
@@ -37,8 +37,9 @@ class Carrier
     void Update();
     /// Credits the ends and the links with what has arrived by now.
     void CatchUp();
-    /// Hands back to the sender, which the caller then resumes.
-    void Stop();
+    /// Hands back to the sender, which the caller then resumes. @return When its next packet is
+    /// due.
+    Ticks Stop();
     void Close();
 
     uint64_t GetBytesSent() const;
@@ -97,6 +98,7 @@ class Carrier
     /// Its wire bytes that had left at `m_updated`. Below zero while the last packet's gap runs.
     double m_progress = 0;
     Ticks m_updated = 0;
+    Ticks m_started = 0;
     Ticks m_lastArrival = 0;
     CompactQueue<Piece> m_underWay;
     /// The ends of messages that have arrived, and when the sender learns so.

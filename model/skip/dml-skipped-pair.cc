@@ -31,8 +31,12 @@ SkippedPair::SkippedPair(QueuePair& pair, std::shared_ptr<PacketSkipping> all)
       m_baseRtt(pair.GetControl().GetPath().baseRtt.GetTimeStep()),
       m_carrier(pair, [this](Ticks ago) { NoteArrival(static_cast<double>(GetNow() - ago)); }),
       m_overflow(m_all->fabric.lane, pair.GetRoute().GetNic().context, [this](Ticks) {
-          m_hasOverflowed = true;
-          Wake();
+          FindRate();
+          m_hasOverflowed = GetBacklogRoom() <= 0;
+          if (m_hasOverflowed)
+          {
+              Wake();
+          }
       })
 {
     if (const std::optional<Time> time = pair.GetControl().GetSettlingTime();
@@ -62,12 +66,14 @@ SkippedPair::FindLinks()
     const auto find = [this](LinkId link) {
         LinkUsers& users = m_all->links[link];
         const Port& peer = users.port->GetPeer();
-        m_hasPlainLinks = m_hasPlainLinks && peer.IsUp() && peer.GetRisk() != LinkRisk::Loss &&
+        m_hasPlainLinks = m_hasPlainLinks && peer.IsUp() && peer.GetRisk() < LinkRisk::Loss &&
                           !peer.IsWatched() && !users.port->IsWatched();
         return &users;
     };
     for (const auto& [link, share] : m_pair.GetLinks())
     {
+        // Switches keep a flowlet's path only while its packets come.
+        m_hasPlainLinks = m_hasPlainLinks && (isSplit || share > 1 - 1e-9);
         const bool isNic = link == m_pair.GetRoute().GetNic().GetLink();
         m_uses.insert(isNic ? m_uses.begin() : m_uses.end(),
                       {this, find(link), isSplit ? share : 1});
@@ -141,9 +147,7 @@ SkippedPair::OnAck(Ticks now, Ticks rtt)
         const double gap = 8 * TicksPerSecond() * m_pair.GetControl().GetPath().wireBytes / rate;
         const Ticks wait =
             m_mode == Mode::Measured && m_keepsQueue ? std::max<Ticks>(rtt - m_baseRtt, 0) : 0;
-        const Ticks since =
-            now - m_baseRtt - wait +
-            static_cast<Ticks>(std::min(gap, static_cast<double>(m_baseRtt + wait)));
+        const Ticks since = now - m_baseRtt - wait + static_cast<Ticks>(std::min(gap, 1e15));
         m_carrier.Start(std::max(since, m_readySince), rate, wait);
     }
     NoteArrival(static_cast<double>(now - m_baseRtt));
@@ -407,7 +411,7 @@ SkippedPair::Drain()
     m_sender.Hold(m_sender.GetAcknowledged() < sent && sent < m_queued);
     if (m_sender.IsDrained())
     {
-        m_carrier.Start(GetNow(), FindRate());
+        m_carrier.Start(std::max(GetNow(), m_sender.GetNextTime()), FindRate());
     }
 }
 
@@ -421,9 +425,11 @@ SkippedPair::Wake()
     m_errorTicks += m_mode == Mode::Free && m_isBusy
                         ? FREE_ERROR * static_cast<double>(GetNow() - m_busySince)
                         : 0;
+    // A measured rate is a share of the path, and not the sender's pace.
+    const bool wasPaced = m_mode == Mode::Free;
     SetMode(Mode::Packets);
-    m_carrier.Stop();
-    m_sender.Resume();
+    const Ticks due = m_carrier.Stop();
+    m_sender.Resume(wasPaced ? due : 0);
     m_latestPoll = GetNow();
     m_acksSincePoll = 0;
     m_acknowledgedAtPoll = m_sender.GetAcknowledged();
@@ -443,6 +449,12 @@ SkippedPair::WakeNeighbours()
             use.link->free.front().pair->Wake();
         }
     }
+}
+
+double
+SkippedPair::GetBacklogRoom() const
+{
+    return HARMLESS_QUEUE_PACKETS * m_pair.GetControl().GetPath().wireBytes - m_backlogBytes;
 }
 
 double
@@ -469,12 +481,13 @@ SkippedPair::FindRate()
         m_backlogGrowth * static_cast<double>(now - std::exchange(m_backlogUpdated, now));
     m_backlogGrowth =
         sent > rate * (1 + 1e-9) && m_isBusy ? (sent - rate) / 8 / TicksPerSecond() : 0;
-    const double room =
-        HARMLESS_QUEUE_PACKETS * m_pair.GetControl().GetPath().wireBytes - m_backlogBytes;
-    m_backlogGrowth > 0
-        ? m_overflow.Set(now + 1 +
-                         static_cast<Ticks>(std::clamp(room / m_backlogGrowth, 0.0, 1e15)))
-        : m_overflow.Cancel();
+    m_overflow.Cancel();
+    if (m_backlogGrowth > 0)
+    {
+        const double ticks =
+            std::clamp(GetBacklogRoom() / m_backlogGrowth, 0.0, 0.01 * TicksPerSecond());
+        m_overflow.Set(now + 1 + static_cast<Ticks>(ticks));
+    }
     return rate;
 }
 

@@ -100,6 +100,7 @@ class SkippedPair final : public PairWatcher
     void WakeNeighbours();
     double GetHighestRate() const;
     double GetAckRate() const;
+    double GetBacklogRoom() const;
     double FindRate();
     void Rerate();
     Ticks GetNow() const;

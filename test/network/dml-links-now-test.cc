@@ -92,6 +92,35 @@ jobs:
     EXPECT_NEAR(SecondsOf(Run(scenario).jobs[1].finish), 2, 0.001);
 }
 
+TEST_F(ChangingLinks, WhatIsLostOnAPathThatAFlowHasJustLeftIsSentAgain)
+{
+    const Results results = Run(R"(
+topology: {kind: leaf-spine, leaves: 2, spines: 2, hosts_per_leaf: 2}
+scheduler: {priority: crux}
+jobs:
+  - {name: a, model: {gradient: 10MB, compute: 10us}, hosts: [0, 2], iterations: 1}
+  - {name: b, model: {gradient: 1MB, compute: 1ms}, hosts: [1, 3], iterations: 1, arrival: 200us}
+faults: [{link: [leaf0, spine0], at: 200.5us, state: down}]
+)");
+    EXPECT_GT(results.GetLinkTotals().drops, 0U);
+    EXPECT_EQ(results.outcome, Outcome::Finished);
+}
+
+TEST_F(ChangingLinks, AStarvedSenderDoesNotGiveUpOnALinkThatSeldomLoses)
+{
+    const Results results = Run(R"(
+topology: {kind: star, hosts: 4, rate: 1Gbps, loss: 1e-12}
+network: {pfc: false, buffer: 200KB}
+attributes: {ns3::dml::Switch::DropCandidates: 0, ns3::dml::RdmaTransport::RetryLimit: 2}
+flows:
+  - {src: 0, dst: 1, size: 50MB, priority: 0}
+  - {src: 2, dst: 1, size: 1MB, start: 1ms, priority: 5}
+  - {src: 3, dst: 1, size: 4KB, start: 100ms, priority: 5}
+)");
+    EXPECT_EQ(results.outcome, Outcome::Finished);
+    EXPECT_GT(results.flows[2].finish, results.flows[0].finish);
+}
+
 TEST_F(ChangingLinks, UtilizationIsOfTheCapacityThatALinkHad)
 {
     for (const std::string transport : {"network.transport=rdma", "network.transport=fluid"})

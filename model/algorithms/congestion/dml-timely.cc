@@ -199,16 +199,10 @@ Timely::GetSettlingTime() const
     return Time(m_unit / std::max(m_stepShare, 1e-4));
 }
 
-bool
-Timely::IsSteadyAlone() const
-{
-    return GetRate() == GetPath().lineRate && GetTwoWayRtt(GetPath()).GetDouble() < m_low;
-}
-
 void
-Timely::OnSkip(Time /*length*/)
+Timely::OnSkip(Time length)
 {
-    m_previousRtt.reset();
+    m_lastUpdate = std::min(m_lastUpdate + length, Simulator::Now());
 }
 
 } // namespace ns3::dml

@@ -19,7 +19,6 @@ class Timely : public CongestionControl
     void OnAck(const Ack& ack) override;
     void OnResume(Time idleFor) override;
     std::optional<Time> GetSettlingTime() const override;
-    bool IsSteadyAlone() const override;
     void OnSkip(Time length) override;
 
   private:

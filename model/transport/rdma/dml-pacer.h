@@ -44,6 +44,11 @@ class Pacer
         m_resumed = now;
     }
 
+    void WaitUntil(Ticks time)
+    {
+        m_busy.Extend(time, 0);
+    }
+
     double GetLimit() const
     {
         return m_limit;

@@ -171,8 +171,7 @@ void
 QueuePair::Reroute()
 {
     Tell(&PairWatcher::OnNetworkChange);
-    m_back.Update();
-    m_sender.Reroute();
+    m_sender.Reroute(m_back.Update());
     NoteNetworkChange();
 }
 

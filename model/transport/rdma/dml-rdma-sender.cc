@@ -238,6 +238,11 @@ RdmaSender::StartOver()
 void
 RdmaSender::SetRisk(LinkRisk risk)
 {
+    // The link in question may be one that it has just left.
+    if (GetAcknowledged() < m_routeBegin)
+    {
+        m_recovery.timer.SetRisk(LinkRisk::Failure, m_sentEnd, m_fabric.lane.Now());
+    }
     m_recovery.timer.SetRisk(risk, m_sentEnd, m_fabric.lane.Now());
 }
 
@@ -258,10 +263,12 @@ RdmaSender::SetQueue(uint8_t queue)
 }
 
 void
-RdmaSender::Reroute()
+RdmaSender::Reroute(bool haveAcksMoved)
 {
     m_route.GetNic().Withdraw(*this);
-    if (m_route.Update())
+    const bool hasMoved = m_route.Update();
+    m_routeBegin = hasMoved || haveAcksMoved ? m_sentEnd : m_routeBegin;
+    if (hasMoved)
     {
         m_pair.nics = m_route.GetNics();
         NoteDetour();
@@ -417,8 +424,9 @@ RdmaSender::Hold(bool sendsOneMore)
 }
 
 void
-RdmaSender::Resume()
+RdmaSender::Resume(Ticks notBefore)
 {
+    m_pacer.WaitUntil(notBefore);
     m_heldAt = UINT64_MAX;
     m_pacer.NoteResumed(m_fabric.lane.Now());
     Proceed(m_fabric.lane.Now());

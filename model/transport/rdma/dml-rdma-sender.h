@@ -29,7 +29,7 @@ class RdmaSender final : private FrameSource, private Steerable
     void SetQueue(uint8_t queue);
     void SetRateLimit(double bitsPerSecond);
     /// Follows the fabric's latest routes.
-    void Reroute();
+    void Reroute(bool haveAcksMoved);
     /// That of the worst link on its way and back.
     void SetRisk(LinkRisk risk);
     void HoldControl(bool isHeld);
@@ -54,7 +54,8 @@ class RdmaSender final : private FrameSource, private Steerable
     /// Stops it from sending new packets. It still repairs losses.
     /// @param sendsOneMore To ask for an ACK of those under way.
     void Hold(bool sendsOneMore);
-    void Resume();
+    /// @param notBefore When the gap behind its latest packet ends.
+    void Resume(Ticks notBefore);
     /// Whether it is held, and all that it has sent is acknowledged.
     bool IsDrained() const;
     /// While it is drained: takes the bytes up to @p end as sent and arrived.
@@ -67,6 +68,11 @@ class RdmaSender final : private FrameSource, private Steerable
     uint64_t GetAcknowledged() const
     {
         return m_recovery.GetAcknowledged();
+    }
+
+    Ticks GetNextTime() const
+    {
+        return m_pacer.GetNextTime();
     }
 
     double GetRateLimit() const
@@ -111,6 +117,8 @@ class RdmaSender final : private FrameSource, private Steerable
     /// @{
     uint64_t m_sentEnd = 0;
     uint64_t m_messageEnd = 0;
+    /// What was sent before this took another route.
+    uint64_t m_routeBegin = 0;
     /// No packet begins here or beyond.
     uint64_t m_heldAt = UINT64_MAX;
     /// @}

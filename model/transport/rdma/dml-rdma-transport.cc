@@ -29,12 +29,12 @@ RdmaTransport::GetTypeId()
                           TimeValue(MilliSeconds(1)),
                           MakeTimeAccessor(&RdmaTransport::m_leastTimeout),
                           MakeTimeChecker(MicroSeconds(1), Seconds(100)))
-            .AddAttribute(
-                "RetryLimit",
-                "Timeouts in a row, on a path with link loss, after which a sender gives up.",
-                UintegerValue(100),
-                MakeUintegerAccessor(&RdmaTransport::m_retryLimit),
-                MakeUintegerChecker<uint32_t>(0, 1'000'000));
+            .AddAttribute("RetryLimit",
+                          "Timeouts in a row, on a link that loses most packets, after which a "
+                          "sender gives up.",
+                          UintegerValue(100),
+                          MakeUintegerAccessor(&RdmaTransport::m_retryLimit),
+                          MakeUintegerChecker<uint32_t>(0, 1'000'000));
     return tid;
 }
 

@@ -53,7 +53,7 @@ RetransmitTimer::Expire(Ticks now)
     }
     // Everything is sent again, which makes up for the losses so far.
     m_suspectEnd = 0;
-    m_retries += m_risk == LinkRisk::Loss ? 1 : 0;
+    m_retries += m_risk == LinkRisk::HeavyLoss ? 1 : 0;
     if (!HasGivenUp())
     {
         m_backoff = std::min<uint8_t>(m_backoff + 1, MOST_DOUBLINGS);

@@ -72,8 +72,8 @@ class RetransmitTimer
         return !m_settings.lossless || m_risk != LinkRisk::None || m_acknowledged < m_suspectEnd;
     }
 
-    /// Whether so many retries in a row went unanswered, on a path with loss, that the timer has
-    /// stopped.
+    /// Whether so many retries in a row went unanswered, on a path with heavy loss, that the timer
+    /// has stopped.
     bool HasGivenUp() const;
 
   private:
