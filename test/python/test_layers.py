@@ -51,8 +51,8 @@ def test_such_an_include_would_be_found(tmp_path):
         (tmp_path / name).parent.mkdir(parents=True)
         (tmp_path / name).write_text(text)
     assert find_includes_of_later_layers(tmp_path) == [
-        "dml-low.h includes dml-high.h",
         "dml-high.h includes dml-top.h",
+        "dml-low.h includes dml-high.h",
     ]
 
 

@@ -251,7 +251,7 @@ paper: {mean_jct_s: {Fast: {x: 1e-3, y: {2: "1,500"}}}}
         ("paper: {mean_jct: 1}", "did you mean 'mean_jct_s'"),
         ("paper: {mean_jct_s: {Fast: {1: 2}}}", "no further axis"),
         ("vary: {a: [1]}\npaper: {mean_jct_s: {Fast: {2: 2}}}", "unknown point '2'"),
-        ("set: &a {b: *a}", "aliases expanded"),
+        ("set: &a {b: *a}", "an alias may not stand within"),
         ("set: {a: [}", "one.yaml:4: not valid YAML"),
         ("set:\n\ta: 1", "line 5 is indented with a tab"),
         ("seeds:\xa03", r"one.yaml:4: unknown key 'seeds:\\xa03'"),
