@@ -18,7 +18,7 @@ bool BeginsAstraSimWorkload(const WordRows& rows);
 /// @name Each starts at the current row. A plain Error is about the row that is current then.
 /// @{
 ModelFile ParsePipeDreamGraph(WordRows& rows);
-ModelFile ParseAstraSimWorkload(WordRows& rows, const std::string& timeUnit);
+ModelFile ParseAstraSimWorkload(WordRows& lines, const std::string& timeUnit);
 /// @}
 
 } // namespace ns3::dml::detail

@@ -117,7 +117,7 @@ WriteFctRows(std::ostream& stream,
     stream << std::setfill('0');
     for (const auto& [flow, sourcePort] : rows)
     {
-        const Path path = router.GetPath(flow->source, flow->destination, {0});
+        const Path path = router.GetPath(flow->source, flow->destination, 0);
         // HPCC's formula knows one path that never changes. Stripes and faults scale what it gives.
         const Time onPath = GetLoneTransferTime(topology, path, flow->bytes, network);
         const double scale = flow->idealDuration.GetDouble() / onPath.GetDouble();

@@ -105,6 +105,7 @@ class Section
     T ChooseValue(const std::string& key, const std::vector<std::pair<std::string, T>>& choices)
     {
         std::vector<std::string> names;
+        names.reserve(choices.size());
         for (const auto& choice : choices)
         {
             names.push_back(choice.first);

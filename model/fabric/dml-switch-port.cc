@@ -293,7 +293,7 @@ SwitchPort::RunHook(void (SwitchHook::*hook)(DataPacket&), Frame& frame, Ticks n
 {
     if (!m_hooks)
     {
-        m_hooks = std::make_unique<PortHooks>(*this, m_commons);
+        m_hooks.emplace(*this, m_commons);
         m_sentByQueue = std::make_unique<decltype(m_sentByQueue)::element_type>();
     }
     m_hooks->Run(hook, frame, now);

@@ -75,8 +75,8 @@ class SwitchPort final : public Port
     PfcIngress m_pfc;
     EcnMarker m_marker;
     RandomStream m_draws;
-    /// Null until a hooked frame comes.
-    std::unique_ptr<PortHooks> m_hooks;
+    /// Empty until a hooked frame comes.
+    std::optional<PortHooks> m_hooks;
 };
 
 } // namespace ns3::dml::detail

@@ -106,8 +106,9 @@ StripedConnection::Cut(uint64_t bytes, double Lane::*speed, bool countsLoad) con
     for (const auto& [end, i] : order)
     {
         const double share = static_cast<double>(bytes) * (m_lanes[i].*speed / speedLeft);
-        const uint64_t part =
-            i == order.back().second ? bytes : std::min(bytes, static_cast<uint64_t>(share + 0.5));
+        const uint64_t part = i == order.back().second
+                                  ? bytes
+                                  : std::min(bytes, static_cast<uint64_t>(std::round(share)));
         if (part > 0)
         {
             parts.emplace_back(i, part);

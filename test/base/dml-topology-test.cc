@@ -46,13 +46,13 @@ TEST(Router, FatTreePathsAreShortestAndUseEveryCoreEvenly)
 {
     const Topology topology = FatTree().K(8);
     detail::Router router(topology);
-    EXPECT_EQ(router.GetPath(0, 3, {0}).size(), 2U);
-    EXPECT_EQ(router.GetPath(0, 4, {0}).size(), 4U);
+    EXPECT_EQ(router.GetPath(0, 3, 0).size(), 2U);
+    EXPECT_EQ(router.GetPath(0, 4, 0).size(), 4U);
 
     std::map<NodeId, int> flowsByCore;
     for (uint64_t flow = 0; flow < 16'000; ++flow)
     {
-        const detail::Path path = router.GetPath(0, 127, {flow});
+        const detail::Path path = router.GetPath(0, 127, flow);
         ASSERT_EQ(path.size(), 6U);
         ++flowsByCore[topology.GetLinks()[path[2]].to];
     }
@@ -77,9 +77,9 @@ TEST(Router, NoPathLeadsThroughAHost)
         topology.AddLink(host, hub, 1e9, Time(0));
     }
     detail::Router router(topology);
-    EXPECT_TRUE(router.GetPath(a, b, {0}).empty());
-    EXPECT_EQ(router.GetPath(a, bridge, {0}).size(), 2U);
-    EXPECT_EQ(router.GetPath(bridge, b, {0}).size(), 2U);
+    EXPECT_TRUE(router.GetPath(a, b, 0).empty());
+    EXPECT_EQ(router.GetPath(a, bridge, 0).size(), 2U);
+    EXPECT_EQ(router.GetPath(bridge, b, 0).size(), 2U);
 }
 
 } // namespace

@@ -41,7 +41,7 @@ TEST_F(SeveralNics, EachNicOfARailSendsToItsOwnCounterpart)
     {
         for (const std::string routing : {"ecmp", "spray", "flowlet", "adaptive"})
         {
-            SCOPED_TRACE(transport + ", " + routing);
+            SCOPED_TRACE(detail::Concat(transport, ", ", routing));
             const uint64_t bytes = transport == "tcp" ? 4'000'000 : 40'000'000;
             const Results results = Run(m_rails,
                                         {"network.transport=" + transport,

@@ -82,7 +82,7 @@ class StockNetwork
     /// Along one ECMP path only. Static routing scans its table, so short tables favour it.
     void AddRoute(NodeId source, NodeId destination)
     {
-        for (const LinkId link : m_router.GetPath(source, destination, {source}))
+        for (const LinkId link : m_router.GetPath(source, destination, source))
         {
             const auto [ipv4, interface] = m_senders.Get(link);
             Ipv4StaticRoutingHelper().GetStaticRouting(ipv4)->AddHostRouteTo(
