@@ -196,7 +196,7 @@ Carrier::Schedule()
     const auto after = [&](double ticks) {
         // A timer cannot be taken back, and a run that gets stuck would end only at its time.
         const double horizon =
-            std::max(1e-3 * TicksPerSecond(), static_cast<double>(now - m_started) / 64);
+            std::max(1e-3 * TicksPerSecond(), static_cast<double>(now - m_started) / 32);
         if (ticks < static_cast<double>(LONGEST_TIME - now))
         {
             next = std::min(next, now + std::max<Ticks>(1, std::llround(std::min(ticks, horizon))));
