@@ -2,7 +2,6 @@
 
 #include "dml-test-network.h"
 
-#include <dlfcn.h>
 #include <sys/resource.h>
 
 namespace ns3::dml::test
@@ -22,10 +21,6 @@ MakeAllToAll(uint32_t workers)
 
 TEST(LargeJob, IsRefusedAtLoadIfItCannotFitTheMemory)
 {
-    if (dlsym(RTLD_DEFAULT, "__asan_init") != nullptr)
-    {
-        GTEST_SKIP() << "the sanitizer needs the address space";
-    }
     rlimit before{};
     getrlimit(RLIMIT_AS, &before);
     Simulation simulation(Star().Hosts(3000));

@@ -85,9 +85,6 @@ TEST_F(Rescue, ARepeatedSignalSavesARunThatIsCaughtInAPlugin)
     ExpectSaved("failed", "signal 15");
 }
 
-// The sanitizer has its own handler for a crash, and needs terabytes of address space.
-#ifndef __SANITIZE_ADDRESS__
-
 TEST_F(Rescue, AStackOverflowIsSaved)
 {
     const std::function<void()> recurse = [&recurse] {
@@ -128,7 +125,5 @@ TEST_F(Rescue, ARunThatHasTakenAllMemoryIsSaved)
     EXPECT_EXIT(run(), testing::ExitedWithCode(1), "");
     ExpectSaved("failed", "out of memory");
 }
-
-#endif
 
 } // namespace ns3::dml::test
