@@ -42,8 +42,21 @@ EventLane::Alarm::Handle(Event* /*event*/, Ticks now)
     }
 }
 
-Timer::Timer(EventLane& lane, uint32_t context, std::function<void(Ticks)> onExpiry)
+void
+EventLane::Alarm::PrefetchFor(const Event* /*event*/) const
+{
+    if (timer != nullptr && user != nullptr)
+    {
+        user->PrefetchState();
+    }
+}
+
+Timer::Timer(EventLane& lane,
+             uint32_t context,
+             std::function<void(Ticks)> onExpiry,
+             const Prefetchable* user)
     : m_lane(lane),
+      m_user(user),
       m_context(context),
       m_onExpiry(std::move(onExpiry))
 {
@@ -66,11 +79,12 @@ Timer::Arm()
     }
     m_alarm = m_lane.m_alarms.Take();
     m_alarm->handler = m_alarm;
-    m_alarm->needs = this;
+    m_alarm->needs = m_user != nullptr ? static_cast<const void*>(m_user) : this;
     m_alarm->context = m_context;
     m_alarm->lane = &m_lane;
     m_alarm->timer = this;
-    m_alarm->time = m_deadline;
+    m_alarm->user = m_user;
+    m_alarmTime = m_deadline;
     m_lane.Schedule(m_alarm, m_deadline);
 }
 

@@ -44,17 +44,27 @@ class EventLane
         }
     }
 
+    /// See EventQueue::SetDeepFetch.
+    void SetDeepFetch(bool isOn)
+    {
+        if (IsFast())
+        {
+            m_queue->SetDeepFetch(isOn);
+        }
+    }
+
   private:
     friend class Timer;
 
     /// A timer's pending event. It belongs to the lane so that it can outlive its timer.
-    struct Alarm : Event, EventHandler
+    struct alignas(CACHE_LINE_BYTES) Alarm : Event, EventHandler
     {
         void Handle(Event* event, Ticks now) override;
+        void PrefetchFor(const Event* event) const override;
 
         EventLane* lane = nullptr;
         Timer* timer = nullptr;
-        Ticks time = 0;
+        const Prefetchable* user = nullptr;
     };
 
     static Ticks NowThroughSimulator();
@@ -68,7 +78,11 @@ class EventLane
 class Timer
 {
   public:
-    Timer(EventLane& lane, uint32_t context, std::function<void(Ticks)> onExpiry);
+    /// @param user What @p onExpiry reads, if that is worth fetching ahead.
+    Timer(EventLane& lane,
+          uint32_t context,
+          std::function<void(Ticks)> onExpiry,
+          const Prefetchable* user = nullptr);
     ~Timer();
     Timer(const Timer&) = delete;
     Timer& operator=(const Timer&) = delete;
@@ -76,7 +90,7 @@ class Timer
     void Set(Ticks deadline)
     {
         m_deadline = deadline;
-        if (m_alarm == nullptr || deadline < m_alarm->time)
+        if (m_alarm == nullptr || deadline < m_alarmTime)
         {
             Arm();
         }
@@ -100,7 +114,9 @@ class Timer
 
     Ticks m_deadline = NEVER;
     EventLane::Alarm* m_alarm = nullptr;
+    Ticks m_alarmTime = 0;
     EventLane& m_lane;
+    const Prefetchable* m_user;
     uint32_t m_context;
     std::function<void(Ticks)> m_onExpiry;
 };

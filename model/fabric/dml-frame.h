@@ -97,11 +97,7 @@ class FramePool : public Pool<Frame>
     /// A field is cold by the time that its frame arrives; this overlaps the misses.
     void PrefetchField(Frame& frame)
     {
-        const std::byte* field = GetExtras(frame).field.data();
-        for (uint32_t offset = 0; offset < MAX_FIELD_BYTES; offset += 64)
-        {
-            __builtin_prefetch(field + offset);
-        }
+        Prefetch(GetExtras(frame).field.data(), MAX_FIELD_BYTES);
     }
 
   private:
@@ -130,7 +126,13 @@ class FrameOwner
     /// @{
     virtual void Deliver(Frame* frame, Ticks now) = 0;
     virtual void Discard(Frame* frame, DropReason reason, Ticks now) = 0;
+
     /// @}
+
+    /// Starts to load what Deliver will read, and changes nothing.
+    virtual void PrefetchFor(const Frame& /*frame*/) const
+    {
+    }
 
     /// Fills in what the frame alone does not tell.
     virtual void Describe(Frame& frame, FrameInfo& info) const = 0;

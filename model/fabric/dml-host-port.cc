@@ -27,6 +27,22 @@ HostPort::Handle(Event* event, Ticks now)
 }
 
 void
+HostPort::PrefetchFor(const Event* event) const
+{
+    if (!IsWake(event))
+    {
+        if (const auto& frame = static_cast<const Frame&>(*event); frame.kind != FrameKind::Pause)
+        {
+            frame.owner->PrefetchFor(frame);
+        }
+    }
+    else if (HasWork() && GetFirstReady() >= FIRST_DATA_QUEUE)
+    {
+        m_ready[GetFirstReady()].Front()->PrefetchState();
+    }
+}
+
+void
 HostPort::Serve(Ticks now)
 {
     while (HasWork() && GetFreeTime() <= now)

@@ -11,11 +11,9 @@ namespace ns3::dml::detail
 {
 
 /// A sender that makes each frame only when the NIC is ready for it.
-class FrameSource
+class FrameSource : public Prefetchable
 {
   public:
-    virtual ~FrameSource() = default;
-
     /// Transmits at most one frame, and offers itself again if it has more.
     virtual void TakeTurn(Ticks now) = 0;
 
@@ -38,6 +36,7 @@ class HostPort final : public Port
     HostPort(PortCommons& commons, LinkId link, const LinkSpec& spec);
 
     void Handle(Event* event, Ticks now) override;
+    void PrefetchFor(const Event* event) const override;
 
     void SendControl(Frame* frame, Ticks now)
     {

@@ -225,12 +225,18 @@ class alignas(64) Port : public EventHandler
         }
     }
 
+    /// Under strict priority, the queue to serve next. The port must have work.
+    uint8_t GetFirstReady() const
+    {
+        return static_cast<uint8_t>(__builtin_ctzll(m_backlogged & ~m_paused));
+    }
+
     /// The port must have work.
     uint8_t PickQueue()
     {
-        const uint64_t ready = m_backlogged & ~m_paused;
-        const auto first = static_cast<uint8_t>(__builtin_ctzll(ready));
-        return m_roundRobin && first >= FIRST_DATA_QUEUE ? PickInTurn(ready) : first;
+        const uint8_t first = GetFirstReady();
+        return m_roundRobin && first >= FIRST_DATA_QUEUE ? PickInTurn(m_backlogged & ~m_paused)
+                                                         : first;
     }
 
     /// Takes a frame off the wire. False if that was its end: it was lost, or was a pause frame.

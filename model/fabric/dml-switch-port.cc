@@ -47,6 +47,22 @@ SwitchPort::Handle(Event* event, Ticks now)
 }
 
 void
+SwitchPort::PrefetchFor(const Event* event) const
+{
+    if (!IsWake(event))
+    {
+        Prefetch(static_cast<const Frame*>(event)->route);
+    }
+    else if (const uint64_t data = m_backlogged >> FIRST_DATA_QUEUE; data != 0)
+    {
+        // Control frames go first, but they have only just come and so are still cached.
+        const Frame& frame = *m_classes[FIRST_DATA_QUEUE + __builtin_ctzll(data)].waiting.Front();
+        Prefetch(frame.route);
+        Prefetch(&frame.owner->ecn, sizeof(frame.owner->ecn));
+    }
+}
+
+void
 SwitchPort::ForwardWithCare(Frame* frame, Ticks now)
 {
     if (frame->hooked)
@@ -82,7 +98,8 @@ void
 SwitchPort::Enqueue(Frame* frame, SwitchPort& ingress, Ticks now)
 {
     frame->ingressQueue = frame->queue;
-    if (frame->queue > frame->owner->latestQueue)
+    // The first test spares an ACK the wait for its owner's memory.
+    if (frame->queue > FIRST_DATA_QUEUE && frame->queue > frame->owner->latestQueue)
     {
         frame->queue = frame->owner->latestQueue;
         frame->startsRun = true;

@@ -23,6 +23,7 @@ class SwitchPort final : public Port
     SwitchPort(PortCommons& commons, LinkId link, const LinkSpec& spec, Switch& owner);
 
     void Handle(Event* event, Ticks now) override;
+    void PrefetchFor(const Event* event) const override;
 
     void SetUp(bool isUp) override;
     void ForgetListeners() override;

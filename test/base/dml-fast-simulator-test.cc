@@ -3,6 +3,7 @@
 #include "dml-test-network.h"
 
 #include "ns3/default-simulator-impl.h"
+#include "ns3/dml-control-timers.h"
 #include "ns3/dml-event-lane.h"
 
 #include <random>
@@ -74,8 +75,8 @@ class EventJuggler : public detail::EventHandler
 
     void Spawn()
     {
-        // Coarse steps make ties, also between events on either side of the wheel's horizon.
-        const std::array<int64_t, 5> steps{0, 1, 64, 16384, 65535};
+        // Coarse steps make ties, also across the edges of the queue's windows and epochs.
+        const std::array<int64_t, 7> steps{0, 1, 13, 64, 16384, 65535, 65536};
         const int64_t step = steps[m_random() % steps.size()];
         const Time delay = TimeStep(step * (m_random() % 6));
         const int64_t label = m_spawned++;
@@ -121,6 +122,56 @@ TEST(FastSimulator, RandomEventsRunAsInTheDefaultSimulator)
     }
 }
 
+/// Takes all that is due by @p limit out of both, and expects the same of each.
+void
+ExpectSameUntil(detail::Ticks limit,
+                detail::EventQueue& queue,
+                std::multimap<detail::Ticks, detail::Event*>& sorted)
+{
+    queue.SetLimit(limit);
+    for (; !sorted.empty() && sorted.begin()->first <= limit; sorted.erase(sorted.begin()))
+    {
+        ASSERT_EQ(queue.Pop(), sorted.begin()->second);
+        ASSERT_EQ(queue.Now(), sorted.begin()->first);
+    }
+    const detail::Ticks last = queue.Now();
+    ASSERT_EQ(queue.Pop(), nullptr);
+    ASSERT_EQ(queue.IsEmpty(), sorted.empty());
+    ASSERT_EQ(queue.Now(), sorted.empty() ? last : limit);
+}
+
+TEST(EventQueue, AgreesWithASortedMapUnderLimitsAndRemovals)
+{
+    std::mt19937 random(1);
+    const auto drawDelay = [&] {
+        const std::array<int64_t, 6> steps{0, 1, 13, 64, 65536, 1'000'000};
+        const int64_t step = steps[random() % steps.size()];
+        return step * static_cast<int64_t>(random() % 4);
+    };
+    const auto queue = std::make_unique<detail::EventQueue>();
+    std::multimap<detail::Ticks, detail::Event*> sorted;
+    std::deque<detail::Event> events;
+    for (int round = 0; round < 5000; ++round)
+    {
+        // Now and then, so many that a window needs several chunks.
+        for (size_t left = round % 100 == 0 ? 1000 : random() % 4; left > 0; --left)
+        {
+            const auto added = sorted.emplace(queue->Now() + drawDelay(), &events.emplace_back());
+            queue->Insert(added->second, added->first);
+        }
+        if (const auto removed = sorted.lower_bound(queue->Now() + drawDelay());
+            removed != sorted.end())
+        {
+            queue->Remove(removed->second, removed->first);
+            sorted.erase(removed);
+        }
+        ASSERT_NO_FATAL_FAILURE(ExpectSameUntil(queue->Now() + drawDelay(), *queue, sorted));
+    }
+    queue->Insert(&events.emplace_back(), detail::NEVER);
+    sorted.emplace(detail::NEVER, &events.back());
+    ExpectSameUntil(detail::NEVER, *queue, sorted);
+}
+
 Results
 RunBusyCluster(SimulatorKind kind, bool pfc)
 {
@@ -154,6 +205,30 @@ TEST(FastSimulator, WholeRunsEqualTheDefaultSimulators)
         EXPECT_EQ(fast.events, stock.events);
         EXPECT_EQ(FormatTables(fast), FormatTables(stock));
     }
+}
+
+/// Enough queue pairs for the fast simulator to fetch their state ahead.
+Results
+RunWideIncast(SimulatorKind kind)
+{
+    Simulation simulation(LeafSpine().Leaves(4).Spines(2).HostsPerLeaf(8).Rate("25Gbps"), kind);
+    NetworkConfig network;
+    network.classes = 4;
+    network.buffer = 2'000'000;
+    simulation.SetNetwork(network);
+    for (NodeId flow = 0; flow < 600; ++flow)
+    {
+        simulation.AddFlow({2 + flow % 30, flow % 2, 40'000, MicroSeconds(flow / 30), flow % 4});
+    }
+    return simulation.Run();
+}
+
+TEST(FastSimulator, FetchingAheadChangesNoResult)
+{
+    const Results fast = RunWideIncast(SimulatorKind::Fast);
+    EXPECT_EQ(fast.outcome, Outcome::Finished);
+    EXPECT_GT(fast.GetLinkTotals().pauses, 0U);
+    EXPECT_EQ(FormatTables(fast), FormatTables(RunWideIncast(SimulatorKind::Default)));
 }
 
 TEST(FastSimulator, DestroyEventsRunInOrderUnlessWithdrawn)
@@ -201,6 +276,29 @@ TEST(Timer, RingsOnceAtItsLatestDeadline)
         detail::Timer(lane, 0, note).Set(7);
         Simulator::Run();
         EXPECT_THAT(rings, testing::ElementsAre(20, 30));
+    }
+    Simulator::Destroy();
+}
+
+TEST(ControlTimers, EachNumberIsATimerOfItsOwn)
+{
+    UseFastSimulator();
+    {
+        detail::EventLane lane;
+        std::vector<uint32_t> rings;
+        detail::ControlTimers timers(lane, 0, [&](uint32_t timer) { rings.push_back(timer); });
+        for (const uint32_t timer : {0, 1, 2, 7, 15})
+        {
+            timers.Set(timer, TimeStep(100 - timer));
+        }
+        timers.Set(7, std::nullopt);
+        timers.Set(1'000'000, std::nullopt);
+        Simulator::Run();
+        timers.Set(0, TimeStep(5));
+        timers.Set(15, TimeStep(5));
+        timers.StopAll();
+        Simulator::Run();
+        EXPECT_THAT(rings, testing::ElementsAre(15, 2, 1, 0));
     }
     Simulator::Destroy();
 }

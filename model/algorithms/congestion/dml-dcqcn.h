@@ -71,6 +71,7 @@ class Dcqcn : public CongestionControl
     bool m_markedInInterval = false;
     bool m_cutPending = false;
     double m_alpha = 1;
+    double m_gain = 0;
     double m_target = 0;
     Time m_alphaIntervalStart;
     Time m_nextCutAllowed;
@@ -81,7 +82,6 @@ class Dcqcn : public CongestionControl
 
     std::string m_preset;
     std::string m_whileIdle;
-    double m_gain = 0;
     Time m_alphaInterval;
     Time m_cutInterval;
     Time m_increaseInterval;

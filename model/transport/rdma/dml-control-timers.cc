@@ -2,6 +2,7 @@
 
 #include "dml-control-timers.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace ns3::dml::detail
@@ -18,18 +19,24 @@ ControlTimers::ControlTimers(EventLane& lane,
 {
 }
 
+std::optional<Timer>&
+ControlTimers::GetSlot(uint32_t timer)
+{
+    return timer < m_firstTimers.size() ? m_firstTimers[timer] : m_otherTimers[timer];
+}
+
 void
 ControlTimers::Set(uint32_t timer, std::optional<Time> delay)
 {
-    while (delay && m_timers.size() <= timer)
-    {
-        const uint32_t id = m_timers.size();
-        m_timers.push_back(
-            std::make_unique<Timer>(m_lane, m_context, [this, id](Ticks) { Expire(id); }));
-    }
-    if (timer >= m_timers.size())
+    if (!delay && timer >= m_count)
     {
         return;
+    }
+    std::optional<Timer>& slot = GetSlot(timer);
+    if (!slot)
+    {
+        slot.emplace(m_lane, m_context, [this, timer](Ticks) { Expire(timer); });
+        m_count = std::max(m_count, timer + 1);
     }
     m_sleeping &= ~(1U << timer);
     if (m_heldSince)
@@ -38,18 +45,18 @@ ControlTimers::Set(uint32_t timer, std::optional<Time> delay)
     }
     if (delay)
     {
-        m_timers[timer]->Set(m_lane.Now() + delay->GetTimeStep());
+        slot->Set(m_lane.Now() + delay->GetTimeStep());
     }
     else
     {
-        m_timers[timer]->Cancel();
+        slot->Cancel();
     }
 }
 
 void
 ControlTimers::StopAll()
 {
-    for (uint32_t timer = 0; timer < m_timers.size(); ++timer)
+    for (uint32_t timer = 0; timer < m_count; ++timer)
     {
         Set(timer, std::nullopt);
     }
@@ -85,7 +92,7 @@ ControlTimers::Expire(uint32_t timer)
 void
 ControlTimers::Wake()
 {
-    for (uint32_t timer = 0; timer < m_timers.size(); ++timer)
+    for (uint32_t timer = 0; timer < m_count; ++timer)
     {
         if ((m_sleeping >> timer & 1U) != 0)
         {

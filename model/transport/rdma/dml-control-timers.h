@@ -5,8 +5,8 @@
 
 #include "ns3/dml-event-lane.h"
 
+#include <array>
 #include <map>
-#include <memory>
 #include <optional>
 
 namespace ns3::dml::detail
@@ -38,19 +38,24 @@ class ControlTimers
     }
 
   private:
+    std::optional<Timer>& GetSlot(uint32_t timer);
     void Expire(uint32_t timer);
     void Wake();
 
     uint32_t m_quietExpiries = 0;
     /// A bit for each timer.
     uint32_t m_sleeping = 0;
+    /// Every timer that has been set has a number below this.
+    uint32_t m_count = 0;
     std::optional<Ticks> m_heldSince;
-    /// By timer, how long into the hold it expired.
-    std::map<uint32_t, Ticks> m_held;
     EventLane& m_lane;
     uint32_t m_context;
     std::function<void(uint32_t)> m_onExpiry;
-    std::vector<std::unique_ptr<Timer>> m_timers;
+    /// Few algorithms have more, and these are set without following a pointer.
+    std::array<std::optional<Timer>, 2> m_firstTimers;
+    std::map<uint32_t, std::optional<Timer>> m_otherTimers;
+    /// By timer, how long into the hold it expired.
+    std::map<uint32_t, Ticks> m_held;
 };
 
 } // namespace ns3::dml::detail

@@ -77,6 +77,24 @@ QueuePair::Deliver(Frame* frame, Ticks now)
 }
 
 void
+QueuePair::PrefetchFor(const Frame& frame) const
+{
+    if (frame.kind == FrameKind::Data)
+    {
+        Prefetch(this);
+        Prefetch(&m_framesInFlight);
+        Prefetch(&m_back);
+        Prefetch(&m_receiver, sizeof(m_receiver));
+        Prefetch(PeekPointer(m_control));
+        Prefetch(m_back.GetPorts());
+    }
+    else
+    {
+        m_sender.PrefetchForAck();
+    }
+}
+
+void
 QueuePair::Discard(Frame* frame, DropReason /*reason*/, Ticks /*now*/)
 {
     Release(frame);

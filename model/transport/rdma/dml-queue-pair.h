@@ -107,6 +107,7 @@ class QueuePair final : public Connection, public FrameOwner
     void Tell(void (PairWatcher::*news)()) const;
 
     void Deliver(Frame* frame, Ticks now) override;
+    void PrefetchFor(const Frame& frame) const override;
     void Discard(Frame* frame, DropReason reason, Ticks now) override;
     void Describe(Frame& frame, FrameInfo& info) const override;
 

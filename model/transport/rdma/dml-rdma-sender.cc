@@ -25,9 +25,11 @@ RdmaSender::RdmaSender(QueuePair& pair,
       m_overhead(m_fabric.config.overhead),
       m_queue(FIRST_DATA_QUEUE + pair.GetSpec().trafficClass),
       m_pacer(path.lineRate, path.wireBytes),
-      m_paceTimer(m_fabric.lane,
-                  route.GetNic().context,
-                  [this](Ticks now) { m_route.GetNic().OfferAtOnce(*this, m_queue, now); }),
+      m_paceTimer(
+          m_fabric.lane,
+          route.GetNic().context,
+          [this](Ticks now) { m_route.GetNic().OfferAtOnce(*this, m_queue, now); },
+          this),
       m_recovery(m_fabric.config.IsSelective(),
                  m_fabric.lane,
                  route.GetNic().context,
@@ -108,6 +110,35 @@ RdmaSender::TakeTurn(Ticks now)
         m_route.GetNic().Transmit(MakePacket(now), now);
     }
     Proceed(now);
+}
+
+void
+RdmaSender::PrefetchSelf() const
+{
+    Prefetch(this, sizeof(*this));
+    Prefetch(&m_pair);
+    Prefetch(&m_pair.commons);
+    Prefetch(&m_route);
+    // An algorithm's size is unknown here. This covers what the built-in ones read most.
+    Prefetch(&m_control, 6 * CACHE_LINE_BYTES);
+}
+
+void
+RdmaSender::PrefetchState() const
+{
+    PrefetchSelf();
+    Prefetch(m_route.GetPorts());
+    Prefetch(&m_route.GetNic(), 2 * CACHE_LINE_BYTES);
+}
+
+void
+RdmaSender::PrefetchForAck() const
+{
+    PrefetchSelf();
+    if (m_controlTimers)
+    {
+        Prefetch(m_controlTimers.get(), 4 * CACHE_LINE_BYTES);
+    }
 }
 
 Frame*

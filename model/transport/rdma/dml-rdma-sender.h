@@ -25,6 +25,8 @@ class RdmaSender final : private FrameSource, private Steerable
 
     void Post(uint64_t bytes, Connection::Callback onAcknowledged);
     void ReceiveAck(Frame& frame, Ticks now);
+    /// Starts to load what ReceiveAck will read.
+    void PrefetchForAck() const;
 
     void SetQueue(uint8_t queue);
     void SetRateLimit(double bitsPerSecond);
@@ -86,6 +88,7 @@ class RdmaSender final : private FrameSource, private Steerable
 
   private:
     void TakeTurn(Ticks now) override;
+    void PrefetchState() const override;
 
     void SteerRate(double bitsPerSecond) override;
     void SteerWindow(uint64_t bytes) override;
@@ -98,6 +101,8 @@ class RdmaSender final : private FrameSource, private Steerable
     const FlowContext& GetFlowContext() override;
     uint64_t GetNextSequence() const override;
 
+    /// What both sending and an ACK read.
+    void PrefetchSelf() const;
     ControlTimers& MakeControlTimers();
     bool MaySend() const;
     /// Arranges the next turn at the NIC, if there is something to send.

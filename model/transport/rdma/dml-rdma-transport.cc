@@ -86,6 +86,9 @@ RdmaTransport::ConnectHosts(const ConnectionSpec& spec)
     const TypeId control = ResolveControl(spec.congestionControl);
     m_commons->retransmit = {m_leastTimeout.GetTimeStep(), m_retryLimit, config.pfc};
     ForgetClosedPairs();
+    // That many take about a megabyte, which fills the cache of one core.
+    constexpr size_t MOST_CACHED_PAIRS = 512;
+    m_commons->fabric->GetCommons().lane.SetDeepFetch(m_pairs.size() > MOST_CACHED_PAIRS);
 
     return m_pairs.emplace_back(
         Create<detail::QueuePair>(spec,
