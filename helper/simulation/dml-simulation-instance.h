@@ -120,6 +120,7 @@ class SimulationInstance
     std::optional<StallWatch> m_stallWatch;
     std::optional<Outcome> m_outcome;
     std::optional<WallClockTicker> m_ticker;
+    uint64_t m_ticks = 0;
     std::optional<Results> m_results;
     /// Never touched, so it takes only address space, which is what `ulimit -v` limits.
     std::vector<char> m_reserve;

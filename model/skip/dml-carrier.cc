@@ -78,19 +78,27 @@ Carrier::Start(Ticks since, double bitsPerSecond, Ticks wait)
 void
 Carrier::SetRate(double bitsPerSecond)
 {
-    if (const double ticksPerByte = 8 * TicksPerSecond() / bitsPerSecond;
-        ticksPerByte != m_ticksPerByte)
+    if (8 * TicksPerSecond() / bitsPerSecond != m_ticksPerByte)
     {
-        Advance();
-        m_ticksPerByte = ticksPerByte;
-        Update();
+        Update(bitsPerSecond);
     }
 }
 
+double
+Carrier::GetAckBytes() const
+{
+    return m_packetBytes - m_payload + ACK_HEADER_BYTES;
+}
+
 void
-Carrier::Update()
+Carrier::Update(std::optional<double> bitsPerSecond)
 {
     Advance();
+    if (bitsPerSecond)
+    {
+        m_ticksPerByte = 8 * TicksPerSecond() / *bitsPerSecond;
+        Advance();
+    }
     if (std::exchange(m_queued, m_pair.GetBytesQueued()) != m_pair.GetBytesQueued())
     {
         Advance();
@@ -232,8 +240,7 @@ Carrier::Ring(Ticks now)
     }
     for (; !m_underWay.empty() && m_underWay.front().arrival <= now; m_underWay.pop_front())
     {
-        const double back = SumTransits(pair->GetAckRoute().GetPorts(),
-                                        m_packetBytes - m_payload + ACK_HEADER_BYTES);
+        const double back = SumTransits(pair->GetAckRoute().GetPorts(), GetAckBytes());
         Credit(m_underWay.front().end);
         m_acks.Push({m_underWay.front().end, now + std::llround(back)});
         lastLeft = m_underWay.front().lastLeft;
@@ -268,7 +275,7 @@ Carrier::Credit(uint64_t end)
     const double overhead = m_packetBytes - m_payload;
     for (const auto& [links, wireBytes] :
          {std::pair(&m_links, static_cast<double>(bytes) + packets * overhead),
-          std::pair(&m_ackLinks, std::ceil(packets * ackShare) * (overhead + ACK_HEADER_BYTES))})
+          std::pair(&m_ackLinks, std::ceil(packets * ackShare) * GetAckBytes())})
     {
         for (const auto& [link, share] : *links)
         {

@@ -33,8 +33,8 @@ class Carrier
     void Start(Ticks since, double bitsPerSecond, Ticks wait = 0);
     /// On the wire.
     void SetRate(double bitsPerSecond);
-    /// Takes in new messages, and a new offset to watch for.
-    void Update();
+    /// Takes in new messages, a new offset to watch for, and a new rate.
+    void Update(std::optional<double> bitsPerSecond = {});
     /// Credits the ends and the links with what has arrived by now.
     void CatchUp();
     /// Hands back to the sender, which the caller then resumes. @return When its next packet is
@@ -43,6 +43,9 @@ class Carrier
     void Close();
 
     uint64_t GetBytesSent() const;
+
+    /// On the wire.
+    double GetAckBytes() const;
 
     /// The ACKs for each packet.
     double ackShare = 0;

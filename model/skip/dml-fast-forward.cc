@@ -19,7 +19,7 @@ FastForwardConfig::Check() const
 }
 
 void
-EnableFastForward(const Ptr<Cluster>& cluster, const FastForwardConfig& config)
+EnableFastForward(const Ptr<Cluster>& cluster, const FastForwardConfig& config, std::optional<Time> stop)
 {
     config.Check();
     if (dynamic_cast<detail::IterationSkipping*>(&cluster->GetWatcher()) != nullptr ||
@@ -27,7 +27,7 @@ EnableFastForward(const Ptr<Cluster>& cluster, const FastForwardConfig& config)
     {
         throw Error("fast-forward is enabled once, before any job starts");
     }
-    cluster->SetWatcher(std::make_unique<detail::IterationSkipping>(*cluster, config));
+    cluster->SetWatcher(std::make_unique<detail::IterationSkipping>(*cluster, config, stop ? stop->GetTimeStep() : detail::LONGEST_TIME));
 }
 
 } // namespace ns3::dml

@@ -10,7 +10,7 @@ namespace ns3::dml
 
 struct FastForwardConfig
 {
-    /// The relative error that a job's or a flow's rate may have, 19 times in 20.
+    /// The relative error that a job's or a flow's completion time may have, 19 times in 20.
     double tolerance = 0.01;
     /// Only over the transport rdma.
     bool skipsPackets = true;
@@ -22,7 +22,8 @@ struct FastForwardConfig
 
 /// For a cluster that you installed yourself, before any job starts and before any connection is
 /// made. Simulation has a method of this name.
-void EnableFastForward(const Ptr<Cluster>& cluster, const FastForwardConfig& config = {});
+/// @param stop If you will stop the run early, so that the tolerance holds for the part that runs.
+void EnableFastForward(const Ptr<Cluster>& cluster, const FastForwardConfig& config = {}, std::optional<Time> stop = {});
 
 } // namespace ns3::dml
 

@@ -11,11 +11,13 @@ namespace
 
 Evidence::Job
 DescribeNeeds(const GroupMember& member, const Transport& transport, double tolerance)
-{ // Fewer than this say little about a random quantity's variance, or a rare event's frequency.
+{
+    // Fewer than this say little about a random quantity's variance, or a rare event's frequency.
     constexpr double LEAST_SAMPLES = 24;
     const JobSpec& spec = member.job.spec;
     Evidence::Job job{&member.track};
     job.workers = &member.workerTracks;
+    job.jitter = spec.options->jitter;
     const bool isLossy =
         std::any_of(member.resources.begin(), member.resources.end(), [&](SharedResource resource) {
             const std::vector<LinkSpec>& links = transport.GetTopology().GetLinks();
@@ -41,6 +43,7 @@ DescribeNeeds(const GroupMember& member, const Transport& transport, double tole
         // in such a time.
         job.leastTicks = std::max(job.leastTicks, 3 * timeout.Get().GetDouble() / tolerance);
     }
+    job.hasRareEvents = isLossy || spec.options->straggler || spec.options->staleness > 0;
     // A worker may use up its lead only slowly.
     job.leastIterations = std::max(job.leastIterations, 4.0 * spec.options->staleness);
     if (spec.sync == "ps-async")

@@ -4,6 +4,7 @@
 #define DML_GROUP_MEMBER_H
 
 #include "dml-progress-track.h"
+#include "dml-recent-pace.h"
 #include "dml-settling.h"
 #include "dml-skipper.h"
 
@@ -21,7 +22,16 @@ using SharedResource = uint64_t;
 /// A running job, as fast-forward sees it.
 struct GroupMember
 {
-    GroupMember(JobState& state, const Ptr<Training>& itsTraining, SkipLedger& ledger);
+    GroupMember(JobState& state,
+                const Ptr<Training>& itsTraining,
+                const ErrorBudget& itsBudget,
+                SkipLedger& ledger);
+
+    /// Its recent iterations' ticks, or the ideal if it has none.
+    double GetPeriod() const
+    {
+        return std::max(pace.GetPeriod(), job.idealIteration.GetDouble());
+    }
 
     JobState& job;
     Ptr<Training> training;
@@ -30,11 +40,22 @@ struct GroupMember
     /// The pauses and the drops on each of its links, when it began to use them.
     std::map<LinkId, std::pair<uint64_t, uint64_t>> pressureBefore;
     ProgressTrack track;
+    RecentPace pace;
+    /// Whether its rivals' paces have been told that it has come.
+    bool isAnnounced = false;
+    /// Whether its skip began before its group's last change.
+    bool isFromBefore = false;
     /// Of its first workers since the last break, if they do not wait for each other.
     std::vector<ProgressTrack> workerTracks;
+    /// Whether a rival's error has made it chance how those workers lie against each other.
+    bool isShaken = false;
     /// What its job has been charged for skipped packets.
     SkipError packetError;
+    ErrorBudget budget;
     Skipper skipper;
+    /// How long its situations last: a moving mean, over so many of them.
+    double meanSituation = 0;
+    uint32_t situations = 0;
     std::shared_ptr<JobGroup> group;
 };
 

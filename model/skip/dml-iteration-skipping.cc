@@ -14,10 +14,11 @@
 namespace ns3::dml::detail
 {
 
-IterationSkipping::IterationSkipping(Cluster& cluster, const FastForwardConfig& config)
+IterationSkipping::IterationSkipping(Cluster& cluster, const FastForwardConfig& config, Ticks stop)
     : m_transport(cluster.GetTransport()),
       m_ledger(cluster),
       m_tolerance(config.tolerance),
+      m_stop(stop),
       m_skipsIterations(config.skipsIterations)
 {
     if (const auto rdma = DynamicCast<RdmaTransport>(m_transport); rdma && config.skipsPackets)
@@ -62,6 +63,8 @@ void
 IterationSkipping::OnStart(JobState& job)
 {
     m_isConnectingJob = false;
+    m_otherTraffic.SetQueueing(job.arrival < Simulator::Now() &&
+                               m_ledger.cluster.GetWaiting().size() > 1);
     if (job.arrival < Simulator::Now())
     {
         job.inheritedError = std::max(job.inheritedError, m_departureError);
@@ -124,20 +127,28 @@ IterationSkipping::OnChange(JobId job, Change change)
     {
         Regroup({&member});
     }
+    else
+    {
+        return;
+    }
+    member.group->Restart();
 }
 
 void
 IterationSkipping::Add(JobState& job, const Ptr<Training>& training)
 {
-    GroupMember& member = m_members.try_emplace(job.id, job, training, m_ledger).first->second;
+    GroupMember& member =
+        m_members
+            .try_emplace(job.id, job, training, ErrorBudget(job, m_tolerance, m_stop), m_ledger)
+            .first->second;
     FindLinks(member);
     if (!member.resources.empty() && !std::exchange(m_hasLookedForApplications, true))
     {
         LookForApplications();
     }
     Regroup({&member});
-    member.group->PassOnError(member);
-    member.group->ChargeAbsence(member);
+    member.group->GetErrors().PassOnError(member);
+    member.group->GetErrors().ChargeAbsence(member);
 }
 
 void
@@ -152,7 +163,8 @@ IterationSkipping::Remove(JobId job)
     ChargePacketError(member);
     member.skipper.Close();
     member.group->Conclude();
-    member.group->PassOnError(member);
+    member.group->GetErrors().PassOnError(member);
+    member.group->GetErrors().ShakeRivals(member);
     ReleaseResources(member);
     std::vector<GroupMember*> others = member.group->GetMembers();
     others.erase(std::find(others.begin(), others.end(), &member));
@@ -184,12 +196,16 @@ IterationSkipping::OnIteration(JobId job, const IterationRecord& record)
     const Ticks latest = group->UsesNetwork()
                              ? m_otherTraffic.GetNextExpected(now, group->GetMembers())
                              : LONGEST_TIME;
-    group->NoteIteration(member);
+    group->NoteIteration(member, record.duration);
     if (latest == now || IsCrossed(*group) || group->HasVaryingSizes())
     {
         group->Restart();
     }
-    else if (group->IsDue() && !JoinUnderPressure(*group))
+    else if (!group->IsDue())
+    {
+        group->TryToRecall(latest, m_otherTraffic);
+    }
+    else if (!JoinUnderPressure(*group))
     {
         group->TrySkip(latest, m_otherTraffic);
     }
@@ -433,6 +449,7 @@ IterationSkipping::NoteNetworkChange()
         if (!member.resources.empty())
         {
             member.skipper.CatchUp();
+            member.pace = {};
             ReleaseResources(member);
             member.job.linkBytes = member.training->GetLinkBytes();
             FindLinks(member);
@@ -476,7 +493,7 @@ IterationSkipping::ChargePacketError(GroupMember& member)
         most.RaiseTo(connection->GetSkipError());
     }
     const SkipError before = std::exchange(member.packetError, most);
-    member.job.skippingError += most.bias - before.bias + most.noise - before.noise;
+    member.budget.ChargeBias((most.bias - before.bias + most.noise - before.noise).GetDouble());
     return most.bias - before.bias;
 }
 

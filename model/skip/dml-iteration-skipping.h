@@ -16,7 +16,7 @@ namespace ns3::dml::detail
 class IterationSkipping final : public JobWatcher
 {
   public:
-    IterationSkipping(Cluster& cluster, const FastForwardConfig& config);
+    IterationSkipping(Cluster& cluster, const FastForwardConfig& config, Ticks stop);
     IterationSkipping(const IterationSkipping&) = delete;
     IterationSkipping& operator=(const IterationSkipping&) = delete;
 
@@ -61,6 +61,7 @@ class IterationSkipping final : public JobWatcher
     Ptr<Transport> m_transport;
     SkipLedger m_ledger;
     double m_tolerance;
+    Ticks m_stop;
     bool m_skipsIterations;
     /// Null if all packets are simulated.
     std::shared_ptr<PacketSkipping> m_packets;

@@ -14,10 +14,16 @@
 namespace ns3::dml::detail
 {
 
-GroupMember::GroupMember(JobState& state, const Ptr<Training>& itsTraining, SkipLedger& ledger)
+GroupMember::GroupMember(JobState& state,
+                         const Ptr<Training>& itsTraining,
+                         const ErrorBudget& itsBudget,
+                         SkipLedger& ledger)
     : job(state),
       training(itsTraining),
-      skipper(state, itsTraining, ledger, [this] { group->NoteResumed(*this); })
+      budget(itsBudget),
+      skipper(state, itsTraining, budget, ledger, [this](Ticks length, uint64_t count) {
+          group->NoteResumed(*this, {static_cast<double>(length), static_cast<double>(count)});
+      })
 {
     constexpr uint32_t MOST_WATCHED = 8;
     if (!job.linkBytes.empty() && (job.spec.sync == "ps-async" || job.spec.options->staleness > 0))
@@ -35,15 +41,23 @@ JobGroup::JobGroup(std::vector<GroupMember*> members,
       m_memory(memory),
       m_tolerance(tolerance),
       m_situation(memory == nullptr ? std::nullopt : IdentifySituation(m_members, transport)),
-      m_evidence(PrepareEvidence(m_members, transport, tolerance))
+      m_evidence(PrepareEvidence(m_members, transport, tolerance)),
+      m_errors(m_members, m_evidence),
+      m_formed(Simulator::Now().GetTimeStep())
 {
-    Restart();
+    BeginWatching();
 }
 
 const std::vector<GroupMember*>&
 JobGroup::GetMembers() const
 {
     return m_members;
+}
+
+const GroupErrors&
+JobGroup::GetErrors() const
+{
+    return m_errors;
 }
 
 bool
@@ -63,14 +77,26 @@ JobGroup::HasVaryingSizes() const
 void
 JobGroup::Restart()
 {
-    ChargeNoise();
+    for (GroupMember* member : m_members)
+    {
+        member->pace = {};
+    }
+    BeginWatching();
+}
+
+void
+JobGroup::BeginWatching()
+{
+    m_errors.ChargeNoise(GetNow());
     for (GroupMember* member : m_members)
     {
         member->skipper.Interrupt();
+        member->isFromBefore = member->skipper.IsBusy();
         member->track.Clear();
     }
     m_origin = Simulator::Now().GetTimeStep();
     m_evidence.unbrokenSince = 0;
+    m_paused = 0;
     BeginStretch();
     const auto known = m_situation ? m_memory->find(*m_situation) : SituationMemory::iterator();
     m_settled =
@@ -90,8 +116,13 @@ JobGroup::Record(GroupMember& member) const
 }
 
 void
-JobGroup::NoteIteration(GroupMember& member)
+JobGroup::NoteIteration(GroupMember& member, Time duration)
 {
+    member.pace.NoteIteration(duration.GetDouble());
+    if (!std::exchange(member.isAnnounced, true))
+    {
+        m_errors.ShakeRivals(member);
+    }
     Record(member);
     for (TaskId worker = 0; worker < member.workerTracks.size(); ++worker)
     {
@@ -107,14 +138,32 @@ JobGroup::NoteIteration(GroupMember& member)
 }
 
 void
-JobGroup::NoteResumed(GroupMember& member)
+JobGroup::NoteResumed(GroupMember& member, const ProgressTrack::Point& skipped)
 {
-    if (member.track.IsEmpty())
+    member.pace.NotePause(skipped.time);
+    if (std::exchange(member.isFromBefore, false))
     {
         // The skip was from before the last change, so what the others did meanwhile is no
         // evidence.
-        Restart();
+        if (std::none_of(m_members.begin(), m_members.end(), [](const GroupMember* other) {
+                return other->skipper.IsBusy();
+            }))
+        {
+            BeginWatching();
+        }
         return;
+    }
+    if (m_isPause)
+    {
+        member.track.Shift(skipped);
+        for (ProgressTrack& track : member.workerTracks)
+        {
+            track.Shift({skipped.time, 0});
+        }
+        if (m_evidence.unbrokenSince == 0)
+        {
+            return;
+        }
     }
     Record(member);
     m_evidence.unbrokenSince = member.track.GetLast().time + 1;
@@ -124,7 +173,7 @@ JobGroup::NoteResumed(GroupMember& member)
 void
 JobGroup::BeginStretch()
 {
-    m_isNoiseCharged = false;
+    m_errors.BeginStretch();
     m_signalsBefore = CountSignals();
     m_due = 1;
     for (GroupMember* member : m_members)
@@ -156,7 +205,7 @@ bool
 JobGroup::IsDue() const
 {
     return std::all_of(m_seen.begin(), m_seen.end(), [this](const auto& entry) {
-        return entry.second >= m_due && !entry.first->skipper.IsBusy();
+        return entry.second >= (m_settled ? 1 : m_due) && !entry.first->skipper.IsBusy();
     });
 }
 
@@ -169,29 +218,130 @@ JobGroup::TrySkip(Ticks latest, const OtherTraffic& others)
     {
         return;
     }
-    // Looking seldom keeps it cheap, and gives chance fewer tries to pass for a settled rate.
-    m_due += m_due / 4 + 1;
-    m_evidence.isCongested = CountSignals() > m_signalsBefore;
-    const std::optional<Forecast> forecast =
-        m_settled ? m_settled : MakeForecast(m_evidence, m_tolerance);
+    m_evidence.outlook = FindOutlook(latest, others);
+    if (m_settled && GetAffordableLength(*m_settled) < m_evidence.outlook / 4)
+    {
+        m_settled.reset();
+        if (!IsDue())
+        {
+            return;
+        }
+    }
+    std::optional<Forecast> forecast = m_settled ? m_settled : Examine();
     if (!forecast)
     {
         return;
     }
+    const bool isLasting = std::isinf(forecast->horizon) && std::isinf(forecast->validity);
+    forecast->horizon = std::min(forecast->horizon, GetAffordableLength(*forecast));
     const double end = FindLimit(*forecast, latest, others);
     if (end - GetNow() > forecast->validity)
     {
         return;
     }
-    if (std::isinf(forecast->horizon) && std::isinf(forecast->validity))
+    if (isLasting)
     {
         m_settled = forecast;
-        if (m_situation && forecast->isFreeOfPhase)
+        m_settled->horizon = INFINITY;
+        if (m_situation && forecast->isFreeOfPhase && !forecast->isRough)
         {
             m_memory->emplace(*m_situation, *forecast);
         }
     }
     Plan(*forecast, end);
+}
+
+void
+JobGroup::TryToRecall(Ticks latest, const OtherTraffic& others)
+{
+    // A small group is cheap to watch. Messages that ran on during so frequent pauses would bias
+    // it.
+    constexpr size_t LEAST_MEMBERS = 8;
+    if (m_members.size() < LEAST_MEMBERS || !m_transport.HoldsMessages() || m_settled ||
+        m_simulated % m_members.size() != 0)
+    {
+        return;
+    }
+    Forecast forecast;
+    forecast.isRough = forecast.isRecalled = true;
+    const double outlook = FindOutlook(latest, others);
+    for (size_t i = 0; i < m_members.size(); ++i)
+    {
+        const GroupMember& member = *m_members[i];
+        if (member.skipper.IsBusy() || !member.skipper.KnowsCompute() ||
+            m_evidence.jobs[i].hasRareEvents || !member.workerTracks.empty() ||
+            member.pace.GetError() > GetFunds(i).GetAllowedError(member.pace.GetPaused() + outlook))
+        {
+            return;
+        }
+        forecast.periods.push_back(member.pace.GetPeriod());
+        forecast.errors.push_back(member.pace.GetError());
+    }
+    forecast.horizon = GetAffordableLength(forecast);
+    Plan(forecast, FindLimit(forecast, latest, others));
+}
+
+std::optional<Forecast>
+JobGroup::Examine()
+{
+    // Looking seldom keeps it cheap, and gives chance fewer tries to pass for a settled rate.
+    m_due += m_due / 4 + 1;
+    m_evidence.isCongested = CountSignals() > m_signalsBefore;
+    constexpr uint64_t ENOUGH_IF_STEADY = 10;
+    const bool maySoonBeExact = m_members.size() == 1 && m_simulated < ENOUGH_IF_STEADY;
+    for (size_t i = 0; i < m_members.size(); ++i)
+    {
+        m_evidence.jobs[i].allowedError =
+            maySoonBeExact ? 0 : GetFunds(i).GetAllowedError(m_paused + m_evidence.outlook);
+    }
+    return MakeForecast(m_evidence, m_tolerance);
+}
+
+ErrorBudget::Funds
+JobGroup::GetFunds(size_t member) const
+{
+    // A job that is alone is cheap to observe, so its iteration time keeps the tolerance as well.
+    return m_members[member]->budget.GetFunds(m_members.size() > 1);
+}
+
+double
+JobGroup::GetAffordableLength(const Forecast& forecast) const
+{
+    double length = INFINITY;
+    for (size_t i = 0; i < m_members.size(); ++i)
+    {
+        length =
+            std::min(length,
+                     GetFunds(i).GetAllowedLength(forecast.errors[i]) - GetPaused(i, forecast));
+    }
+    return length;
+}
+
+double
+JobGroup::GetPaused(size_t member, const Forecast& forecast) const
+{
+    return forecast.isRecalled ? m_members[member]->pace.GetPaused() : m_paused;
+}
+
+double
+JobGroup::FindOutlook(Ticks latest, const OtherTraffic& others) const
+{
+    const Ticks now = Simulator::Now().GetTimeStep();
+    auto certain = static_cast<double>(latest - now);
+    double likely = UsesNetwork() ? static_cast<double>(others.GetNextJob(now) - now) : INFINITY;
+    for (const GroupMember* member : m_members)
+    {
+        const double period = member->GetPeriod();
+        const auto left = static_cast<double>(member->training->GetEngine().CountSkippable());
+        certain = std::min(certain, left * period);
+        constexpr uint32_t ENOUGH_SITUATIONS = 3;
+        if (member->situations >= ENOUGH_SITUATIONS)
+        {
+            likely = std::min(likely, 2 * member->meanSituation);
+        }
+    }
+    // A situation that has outlasted the guess is given ever longer, and better, forecasts.
+    return std::min(certain, std::max(likely, 3 * static_cast<double>(now - m_formed)));
 }
 
 double
@@ -202,7 +352,9 @@ JobGroup::FindLimit(const Forecast& forecast, Ticks latest, const OtherTraffic& 
     {
         const auto skippable =
             static_cast<double>(m_members[i]->training->GetEngine().CountSkippable());
-        end = std::min(end, m_members[i]->track.GetLast().time + skippable * forecast.periods[i]);
+        const auto lastEnd =
+            static_cast<double>(m_members[i]->job.lastIterationEnd.GetTimeStep() - m_origin);
+        end = std::min(end, lastEnd + skippable * forecast.periods[i]);
     }
     const double slowest = forecast.GetLongestPeriod();
     if (UsesNetwork())
@@ -229,7 +381,45 @@ JobGroup::Plan(const Forecast& forecast, double end)
     {
         return;
     }
+    m_isPause = forecast.isRough || (m_members.size() > 1 && std::isinf(forecast.horizon) &&
+                                     m_transport.HoldsMessages());
+    m_isPause ? ArmPause(forecast, end - GetNow()) : ArmSkip(forecast, end);
+    m_hasSkipped = true;
+    m_errors.ChargeTransient(forecast);
+    m_errors.ChargeNoise(GetNow());
+}
 
+void
+JobGroup::ArmPause(const Forecast& forecast, double length)
+{
+    const Ticks now = Simulator::Now().GetTimeStep();
+    const double slowest = forecast.GetLongestPeriod();
+    // If the messages stand still too, all can stop in the same instant, and nothing is disturbed.
+    const bool isAtOnce = m_transport.HoldsMessages();
+    for (size_t i = 0; i < m_members.size(); ++i)
+    {
+        Skipper& skipper = m_members[i]->skipper;
+        const double noise = forecast.isRough ? forecast.errors[i] : 0;
+        skipper.Arm({now + std::llround(length),
+                     0,
+                     forecast.periods[i],
+                     forecast.errors[i] - noise,
+                     isAtOnce ? 0 : m_errors.GetEdgeError(i, forecast),
+                     {{now,
+                       std::llround(isAtOnce ? forecast.periods[i] : 2 * slowest),
+                       noise,
+                       GetPaused(i, forecast)}}});
+        if (isAtOnce)
+        {
+            skipper.Begin(m_transport);
+        }
+    }
+    m_paused += forecast.isRecalled ? 0 : length;
+}
+
+void
+JobGroup::ArmSkip(const Forecast& forecast, double end)
+{
     // Rounding must not cost a whole iteration.
     constexpr double SLACK = 1e-6;
     const auto countUntil = [&](size_t i, double time) {
@@ -264,105 +454,32 @@ JobGroup::Plan(const Forecast& forecast, double end)
              static_cast<uint64_t>(m_members[i]->track.GetLast().count + count),
              forecast.periods[i],
              forecast.errors[i] + forecast.driftError,
-             slowest * GetContention(i, forecast)});
+             m_errors.GetEdgeError(i, forecast)});
     }
-    m_hasSkipped = true;
-    if (m_evidence.isCongested && m_evidence.unbrokenSince == 0)
-    {
-        ChargeTransient(forecast);
-    }
-    ChargeNoise();
-}
-
-void
-JobGroup::ChargeTransient(const Forecast& forecast)
-{
-    for (size_t i = 0; i < m_members.size(); ++i)
-    {
-        const ProgressTrack::Point& first = m_members[i]->track.GetFirst();
-        const ProgressTrack::Point& last = m_members[i]->track.GetLast();
-        const double cost =
-            last.time - first.time - (last.count - first.count) * forecast.periods[i];
-        m_members[i]->job.skippingError += TimeStep(std::llround(std::abs(cost)));
-    }
-}
-
-void
-JobGroup::ChargeNoise()
-{
-    const auto isUnseen = [](const GroupMember* member) { return member->track.IsEmpty(); };
-    if (std::exchange(m_isNoiseCharged, true) ||
-        std::any_of(m_members.begin(), m_members.end(), isUnseen))
-    {
-        return;
-    }
-    const std::vector<double> noise = MeasureNoise(m_evidence);
-    const double length = GetNow() - m_evidence.unbrokenSince;
-    for (size_t i = 0; i < m_members.size(); ++i)
-    {
-        m_members[i]->job.skippingError += TimeStep(std::llround(noise[i] * length));
-    }
-}
-
-double
-JobGroup::GetContention(size_t member, const Forecast& forecast) const
-{
-    double share = 0;
-    for (const Evidence::Contact& contact : m_evidence.contacts)
-    {
-        share +=
-            contact.first == member ? contact.secondBusy / forecast.periods[contact.second] : 0;
-        share += contact.second == member ? contact.firstBusy / forecast.periods[contact.first] : 0;
-    }
-    return std::min(1.0, share);
 }
 
 void
 JobGroup::Conclude()
 {
-    ChargeNoise();
+    m_errors.ChargeNoise(GetNow());
     constexpr uint64_t LONG = 100;
+    const auto length = static_cast<double>(Simulator::Now().GetTimeStep() - m_formed);
+    if (std::exchange(m_isConcluded, true))
+    {
+        return;
+    }
+    m_errors.ChargePatterns(length);
     for (GroupMember* member : m_members)
     {
+        // Changes that come together are one change.
+        if (m_simulated > 0)
+        {
+            constexpr uint32_t MEMORY = 16;
+            member->situations = std::min(member->situations + 1, MEMORY);
+            member->meanSituation += (length - member->meanSituation) / member->situations;
+        }
         member->job.didNotSettle =
             member->job.didNotSettle || (!m_hasSkipped && m_simulated >= LONG * m_members.size());
-    }
-}
-
-void
-JobGroup::ChargeAbsence(GroupMember& newcomer) const
-{
-    constexpr double MOST_SHARE = 0.99;
-    for (const Evidence::Contact& contact : m_evidence.contacts)
-    {
-        const bool isFirst = m_members[contact.first] == &newcomer;
-        const GroupMember& rival = *m_members[isFirst ? contact.second : contact.first];
-        if ((isFirst || m_members[contact.second] == &newcomer) && rival.skipper.IsBusy())
-        {
-            const double share = std::min(MOST_SHARE,
-                                          (isFirst ? contact.secondBusy : contact.firstBusy) /
-                                              rival.job.idealIteration.GetDouble());
-            const bool hasPriority = rival.job.trafficClass < newcomer.job.trafficClass;
-            newcomer.job.skippingError +=
-                TimeStep(std::llround(static_cast<double>(rival.skipper.GetTimeLeft()) *
-                                      (hasPriority ? share / (1 - share) : share)));
-        }
-    }
-}
-
-void
-JobGroup::PassOnError(const GroupMember& member) const
-{
-    // A rival costs a job at most half of its speed, unless it has priority.
-    const Time error = member.job.GetTimeError();
-    for (GroupMember* other : m_members)
-    {
-        if (other != &member)
-        {
-            other->job.inheritedError =
-                std::max(other->job.inheritedError,
-                         member.job.trafficClass < other->job.trafficClass ? error : error / 2);
-        }
     }
 }
 

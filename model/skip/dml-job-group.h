@@ -3,6 +3,7 @@
 #ifndef DML_JOB_GROUP_H
 #define DML_JOB_GROUP_H
 
+#include "dml-group-errors.h"
 #include "dml-other-traffic.h"
 #include "dml-situation-memory.h"
 
@@ -20,15 +21,18 @@ class JobGroup
              const Transport& transport,
              SituationMemory* memory,
              double tolerance);
+    JobGroup(const JobGroup&) = delete;
+    JobGroup& operator=(const JobGroup&) = delete;
 
     const std::vector<GroupMember*>& GetMembers() const;
+    const GroupErrors& GetErrors() const;
     bool UsesNetwork() const;
     /// Whether a job's messages change size, so that its next iteration cannot be foretold.
     bool HasVaryingSizes() const;
 
-    /// Each takes the member's latest iteration end.
-    void NoteIteration(GroupMember& member);
-    void NoteResumed(GroupMember& member);
+    /// It takes the member's latest iteration end.
+    void NoteIteration(GroupMember& member, Time duration);
+    void NoteResumed(GroupMember& member, const ProgressTrack::Point& skipped);
     /// Something that will pass has disturbed it.
     void Restart();
     /// Whether there is enough that is new to try a skip.
@@ -36,29 +40,34 @@ class JobGroup
     /// Arms the members' skips if the evidence allows, to end before @p latest.
     void TrySkip(Ticks latest, const OtherTraffic& others);
 
+    /// The same from the jobs' recent paces, which spares a large group a whole new observation.
+    void TryToRecall(Ticks latest, const OtherTraffic& others);
     /// At its end. Marks the jobs if they have been simulated for long without a skip.
     void Conclude();
-    /// The others inherit some of the doubt about when @p member came or went.
-    void PassOnError(const GroupMember& member) const;
-    /// Rivals that are being skipped send nothing until their iterations end.
-    void ChargeAbsence(GroupMember& newcomer) const;
 
   private:
     /// Counted from the origin.
     double GetNow() const;
     void Record(GroupMember& member) const;
+    void BeginWatching();
     void BeginStretch();
     /// Marks, pauses and drops on the members' links so far.
     uint64_t CountSignals() const;
-    /// What was simulated since the last break is one draw of many, so its noise is error too.
-    void ChargeNoise();
-    /// How long jobs take to find their rates is chance as well, where marks are drawn at random.
-    void ChargeTransient(const Forecast& forecast);
+    std::optional<Forecast> Examine();
+    ErrorBudget::Funds GetFunds(size_t member) const;
+    /// For how many more ticks the jobs' budgets allow its errors.
+    double GetAffordableLength(const Forecast& forecast) const;
+    /// The ticks that have been skipped on the evidence of @p forecast.
+    double GetPaused(size_t member, const Forecast& forecast) const;
+    /// For how many ticks the jobs are likely to go on undisturbed.
+    double FindOutlook(Ticks latest, const OtherTraffic& others) const;
     /// The latest time for the skip to end, counted from the origin.
     double FindLimit(const Forecast& forecast, Ticks latest, const OtherTraffic& others) const;
     void Plan(const Forecast& forecast, double end);
-    /// The most that one job's traffic can take of another's time.
-    double GetContention(size_t member, const Forecast& forecast) const;
+    /// The jobs move against each other as the forecast says.
+    void ArmSkip(const Forecast& forecast, double end);
+    /// The jobs keep their phases, since a rough forecast would scatter those that keep in step.
+    void ArmPause(const Forecast& forecast, double length);
 
     std::vector<GroupMember*> m_members;
     const Transport& m_transport;
@@ -66,6 +75,8 @@ class JobGroup
     double m_tolerance;
     std::optional<uint64_t> m_situation;
     Evidence m_evidence;
+    GroupErrors m_errors;
+    Ticks m_formed;
     std::optional<Forecast> m_settled;
     /// Tracks count time from here.
     Ticks m_origin = 0;
@@ -75,7 +86,10 @@ class JobGroup
     uint64_t m_signalsBefore = 0;
     uint64_t m_simulated = 0;
     bool m_hasSkipped = false;
-    bool m_isNoiseCharged = true;
+    /// Whether the latest skip was a pause, and the ticks of all those on the present evidence.
+    bool m_isPause = false;
+    double m_paused = 0;
+    bool m_isConcluded = false;
 };
 
 } // namespace ns3::dml::detail

@@ -134,10 +134,23 @@ OtherTraffic::ExpectJob(Ticks time, double leastLength)
     m_jobs.emplace(time, leastLength);
 }
 
+void
+OtherTraffic::SetQueueing(bool isQueueing)
+{
+    m_isQueueing = isQueueing;
+}
+
+Ticks
+OtherTraffic::GetNextJob(Ticks now) const
+{
+    const auto next = m_jobs.upper_bound(now);
+    return next == m_jobs.end() || m_isQueueing ? LONGEST_TIME : next->first;
+}
+
 std::optional<Ticks>
 OtherTraffic::FindShortJob(Ticks from, Ticks until, double length) const
 {
-    for (auto job = m_jobs.lower_bound(from); job != m_jobs.end() && job->first < until; ++job)
+    for (auto job = m_jobs.lower_bound(from); !m_isQueueing && job != m_jobs.end() && job->first < until; ++job)
     {
         if (job->second < length)
         {

@@ -30,6 +30,10 @@ class OtherTraffic
     Ticks GetNextExpected(Ticks now, const std::vector<GroupMember*>& jobs);
 
     void ExpectJob(Ticks time, double leastLength);
+    /// While jobs start only after a wait, an arrival changes nothing, and none is expected.
+    void SetQueueing(bool isQueueing);
+    /// LONGEST_TIME if none is to come.
+    Ticks GetNextJob(Ticks now) const;
     /// The first time between these at which a job shorter than @p length may come.
     std::optional<Ticks> FindShortJob(Ticks from, Ticks until, double length) const;
 
@@ -47,6 +51,7 @@ class OtherTraffic
     std::map<Ticks, Ticks> m_expected;
     /// Least lengths by times.
     std::multimap<Ticks, double> m_jobs;
+    bool m_isQueueing = false;
 };
 
 } // namespace ns3::dml::detail

@@ -3,6 +3,7 @@
 #ifndef DML_PACKET_SKIPPING_H
 #define DML_PACKET_SKIPPING_H
 
+#include "dml-critical-pairs.h"
 #include "dml-skipped-pair.h"
 
 #include "ns3/dml-rdma-transport.h"
@@ -32,6 +33,7 @@ class PacketSkipping
     const double tolerance;
     /// By LinkId.
     std::vector<LinkUsers> links;
+    CriticalPairs criticalPairs;
     UseList<SkippedPair, &SkippedPair::asCarried> carried;
 
   private:

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/math/statistics/univariate_statistics.hpp>
 #include <cmath>
 #include <numeric>
 
@@ -52,6 +53,19 @@ IsConfined(const std::vector<double>& phases)
     return between < MOST_SHARE_BETWEEN * total && steps >= between;
 }
 
+/// Of the steps around their mean, which is the square of how far a random walk of them gets.
+double
+SumSquaredSteps(const std::vector<double>& phases)
+{
+    const double mean = (phases.back() - phases.front()) / static_cast<double>(phases.size() - 1);
+    double squares = 0;
+    for (size_t i = 1; i < phases.size(); ++i)
+    {
+        squares += std::pow(phases[i] - phases[i - 1] - mean, 2);
+    }
+    return squares;
+}
+
 } // namespace
 
 PhaseDrift
@@ -85,9 +99,14 @@ MeasureDrift(const ProgressTrack& slower,
     }
     const double scale = (to - from) / (last - slower.GetTimeAt(first));
     const auto [least, most] = std::minmax_element(phases.begin(), phases.end());
-    return {scale * std::abs(phases.back() - phases.front()),
+    const double net = std::abs(phases.back() - phases.front());
+    const double walk = SumSquaredSteps(phases);
+    // A random walk's variance is a sixth of that. Each limit is passed about once in a thousand.
+    return {scale * net,
             scale * (*most - *least),
-            IsConfined(phases)};
+            IsConfined(phases),
+            boost::math::statistics::variance(phases) < 0.1 * walk / 6,
+            net < 3.3 * std::sqrt(walk)};
 }
 
 } // namespace ns3::dml::detail

@@ -19,6 +19,11 @@ struct PhaseDrift
     double range = 0;
     /// Whether it has come back again and again, so that the time observed is typical.
     bool isConfined = false;
+    /// A weaker sign of that, which shows sooner: it has strayed far less than its steps would
+    /// have.
+    bool isPulledBack = false;
+    /// Whether its net movement is no more than its steps could add up to by chance.
+    bool isAimless = false;
 };
 
 struct Resonance

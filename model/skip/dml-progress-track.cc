@@ -3,7 +3,9 @@
 #include "dml-progress-track.h"
 
 #include <algorithm>
+#include <boost/math/statistics/univariate_statistics.hpp>
 #include <cmath>
+#include <vector>
 
 namespace ns3::dml::detail
 {
@@ -29,6 +31,15 @@ void
 ProgressTrack::Clear()
 {
     m_points.clear();
+}
+
+void
+ProgressTrack::Shift(const Point& by)
+{
+    for (Point& point : m_points)
+    {
+        point = {point.time + by.time, point.count + by.count};
+    }
 }
 
 bool
@@ -101,19 +112,17 @@ ProgressTrack::GetRate(double from, double to) const
     return rate;
 }
 
-double
+ProgressTrack::Spread
 ProgressTrack::GetSpread(double from, double to) const
 {
-    double shortest = INFINITY;
-    double longest = 0;
+    std::vector<double> periods;
     for (auto end = FindSegment(&Point::time, from); end != m_points.end() && end[-1].time < to;
          ++end)
     {
-        const double period = (end->time - end[-1].time) / (end->count - end[-1].count);
-        shortest = std::min(shortest, period);
-        longest = std::max(longest, period);
+        periods.push_back((end->time - end[-1].time) / (end->count - end[-1].count));
     }
-    return longest - shortest;
+    const auto [shortest, longest] = std::minmax_element(periods.begin(), periods.end());
+    return {*longest - *shortest, std::sqrt(boost::math::statistics::sample_variance(periods))};
 }
 
 } // namespace ns3::dml::detail

@@ -23,6 +23,8 @@ class ProgressTrack
     /// The oldest points are dropped in the end, so that memory stays bounded.
     void Add(const Point& point);
     void Clear();
+    /// Moves all points, so that the next one follows them as if there had been no pause.
+    void Shift(const Point& by);
     bool IsEmpty() const;
     const Point& GetFirst() const;
     const Point& GetLast() const;
@@ -36,8 +38,15 @@ class ProgressTrack
     /// Iterations a tick, under a Hann window. That all but cancels a beat after two cycles, where
     /// a plain mean would need dozens.
     double GetRate(double from, double to) const;
-    /// The longest iteration less the shortest.
-    double GetSpread(double from, double to) const;
+    /// Of the iterations' lengths.
+    struct Spread
+    {
+        /// The longest less the shortest.
+        double range;
+        double deviation;
+    };
+
+    Spread GetSpread(double from, double to) const;
     /// @}
 
   private:

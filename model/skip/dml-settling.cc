@@ -24,6 +24,10 @@ constexpr double PHASE_STEP = 0.25;
 /// A skip is not worth its disturbance unless it is this many times as long as what was observed.
 constexpr double LEAST_GAIN = 2;
 
+constexpr double ITERATIONS_FOR_STATISTICS = 12;
+/// In iterations.
+constexpr double LONG_HISTORY = 200;
+
 /// What is left of a wave, under a Hann window that holds so many of its cycles.
 double
 GetLeak(double cycles)
@@ -93,14 +97,7 @@ class Examination
     /// For good.
     std::optional<Forecast> Settle() const
     {
-        std::vector<double> rates = m_rates;
-        for (const Lock& lock : m_locks)
-        {
-            // Jobs that keep in step go on doing so, whatever the noise in their rates says.
-            rates[lock.slower] = (rates[lock.slower] + rates[lock.faster] / lock.ratio) / 2;
-            rates[lock.faster] = rates[lock.slower] * lock.ratio;
-        }
-        return Conclude(rates, INFINITY, [](const Doubt& doubt) {
+        return Conclude(ApplyLocks(m_locks), INFINITY, false, [](const Doubt& doubt) {
             return doubt.present + doubt.future;
         });
     }
@@ -114,7 +111,19 @@ class Examination
         {
             return std::nullopt;
         }
-        return Conclude(m_rates, m_horizon, [](const Doubt& doubt) { return doubt.present; });
+        return Conclude(ApplyLocks(m_aimless), m_horizon, false, [](const Doubt& doubt) {
+            return doubt.present;
+        });
+    }
+
+    /// For one pause, which is a small part of every job's life.
+    std::optional<Forecast> Guess() const
+    {
+        // A few equal iterations prove little.
+        const double least = m_tolerance * (1 + ITERATIONS_FOR_STATISTICS / m_iterations);
+        return Conclude(m_rates, INFINITY, true, [least](const Doubt& doubt) {
+            return std::max(doubt.roughNoise + doubt.mostPhase, least * least);
+        });
     }
 
   private:
@@ -125,6 +134,10 @@ class Examination
         double present = 0;
         /// From what changes too slowly to have shown yet.
         double future = 0;
+        /// From as few as two iterations, without the safeguards of a lasting forecast.
+        double roughNoise = 0;
+        /// The largest of the phases' terms. With many rivals, their sum is far too high.
+        double mostPhase = 0;
         /// Not squared: what the sub-windows say.
         double noise = 0;
     };
@@ -135,6 +148,18 @@ class Examination
         size_t faster;
         double ratio;
     };
+
+    /// Jobs that keep in step go on doing so, whatever the noise in their rates says.
+    std::vector<double> ApplyLocks(const std::vector<Lock>& locks) const
+    {
+        std::vector<double> rates = m_rates;
+        for (const Lock& lock : locks)
+        {
+            rates[lock.slower] = (rates[lock.slower] + rates[lock.faster] / lock.ratio) / 2;
+            rates[lock.faster] = rates[lock.slower] * lock.ratio;
+        }
+        return rates;
+    }
 
     bool FindWindow(double since)
     {
@@ -147,11 +172,15 @@ class Examination
         {
             return false;
         }
-        // The first quarter may be a transient.
+        // The first quarter may be a transient, or the first eighth of a long history.
         constexpr double ENOUGH_TO_TRIM = 8;
-        m_from += CountIterations() >= ENOUGH_TO_TRIM ? (m_to - m_from) / 4 : 0;
+        if (const double count = CountIterations(); count >= ENOUGH_TO_TRIM)
+        {
+            m_from += (m_to - m_from) * std::clamp(LONG_HISTORY / 4 / count, 0.125, 0.25);
+        }
         m_iterations = CountIterations();
-        return m_iterations >= (m_doubts.size() == 1 ? 2 : 3);
+        // The others' last points may come just before the slowest job's second.
+        return m_iterations >= 1.5;
     }
 
     /// Of the slowest job.
@@ -168,22 +197,31 @@ class Examination
     void WeighNoise(size_t index)
     {
         constexpr double SPREAD_TO_ERROR = 12;
-        constexpr double ITERATIONS_FOR_STATISTICS = 12;
         const Evidence::Job& job = m_evidence.jobs[index];
         const double length = m_to - m_from;
+        const double iterations = length * m_rates[index];
+        const ProgressTrack::Spread spread = job.track->GetSpread(m_from, m_to);
+        Doubt& doubt = m_doubts[index];
         double error = job.isRandom || m_evidence.isCongested
                            ? INFINITY
-                           : SPREAD_TO_ERROR * job.track->GetSpread(m_from, m_to) * m_rates[index];
+                           : SPREAD_TO_ERROR * spread.range * m_rates[index];
+        double rough =
+            2 * std::max(spread.deviation * m_rates[index], job.jitter) / std::sqrt(iterations);
         if (m_iterations >= ITERATIONS_FOR_STATISTICS)
         {
-            m_doubts[index].noise = CompareParts(index);
-            error = std::min(error, m_doubts[index].noise);
+            doubt.noise = CompareParts(index);
+            PreferPlainMean(index);
+            rough = doubt.noise;
+            error = std::min(error, doubt.noise);
         }
-        if (length < job.leastTicks || length * m_rates[index] < job.leastIterations)
+        if (length < job.leastTicks || iterations < job.leastIterations ||
+            m_iterations < (m_doubts.size() == 1 ? 2 : 3))
         {
             error = INFINITY;
+            rough = job.hasRareEvents ? INFINITY : rough;
         }
-        m_doubts[index].present += error * error;
+        doubt.present += error * error;
+        doubt.roughNoise += rough * rough;
     }
 
     /// The error by Welch's method, from windows a quarter as long that overlap by half.
@@ -215,9 +253,44 @@ class Examination
             // Nothing says where a trend ends.
             constexpr double TREND_TO_ERROR = 10;
             m_doubts[index].future += std::pow(TREND_TO_ERROR * change, 2);
+            // In a short history, one job of many seems to have a trend by chance.
+            m_doubts[index].roughNoise +=
+                std::pow(TREND_TO_ERROR * change * std::min(1.0, m_iterations / LONG_HISTORY), 2);
             m_horizon = std::min(m_horizon, (m_to - m_from) * 4 * m_tolerance / change);
         }
         return T * std::sqrt(squares / (PARTS - 1) / 4);
+    }
+
+    /// The Hann window cancels beats, but against mere noise it wastes a third of the iterations.
+    void PreferPlainMean(size_t index)
+    {
+        if (m_iterations < LONG_HISTORY)
+        {
+            return;
+        }
+        // Batches that overlap, each a tenth as long, have about 13 degrees of freedom.
+        constexpr double BATCHES = 10;
+        constexpr size_t STARTS = 37;
+        constexpr double T = 2.16;
+        const ProgressTrack& track = *m_evidence.jobs[index].track;
+        const auto getMean = [&](double from, double length) {
+            return (track.GetCountAt(from + length) - track.GetCountAt(from)) / length;
+        };
+        const double length = m_to - m_from;
+        const double rate = getMean(m_from, length);
+        double squares = 0;
+        for (size_t start = 0; start < STARTS; ++start)
+        {
+            const double offset =
+                length * (1 - 1 / BATCHES) * static_cast<double>(start) / (STARTS - 1);
+            squares += std::pow(getMean(m_from + offset, length / BATCHES) / rate - 1, 2);
+        }
+        if (const double error = T * std::sqrt(squares / STARTS / (BATCHES - 1));
+            error < m_doubts[index].noise && m_doubts[index].noise > m_tolerance)
+        {
+            m_doubts[index].noise = error;
+            m_rates[index] = rate;
+        }
     }
 
     void WeighPhases(Evidence::Contact contact)
@@ -245,13 +318,19 @@ class Examination
                                               resonance,
                                               m_from,
                                               m_to);
+        const Lock lock{contact.first, contact.second, static_cast<double>(resonance.fast) / resonance.slow};
+        if (drift.isAimless && drift.range < PHASE_STEP / LEAST_GAIN)
+        {
+            m_aimless.push_back(lock);
+        }
         if (drift.isConfined && drift.net < 1)
         {
-            m_locks.push_back({contact.first,
-                               contact.second,
-                               static_cast<double>(resonance.fast) / resonance.slow});
+            m_locks.push_back(lock);
             return;
         }
+        // Jobs that cause marks have met. If they still go nowhere, the control keeps them apart.
+        const bool isHeld = drift.isAimless && m_evidence.isCongested;
+        const double roughShare = drift.isPulledBack ? 0 : isHeld ? std::min(1.0, ITERATIONS_FOR_STATISTICS / m_iterations) : 1;
         for (uint32_t multiple = 1; multiple * resonance.slow <= HIGHEST_ORDER; ++multiple)
         {
             // The jobs lose the time in which both want the link. This bounds that Fourier term of
@@ -272,8 +351,10 @@ class Examination
             }
             for (const size_t job : {contact.first, contact.second})
             {
-                (isSlow ? m_doubts[job].future : m_doubts[job].present) +=
-                    std::pow(amplitude * GetLeak(multiple * drift.net), 2);
+                const double square = std::pow(amplitude * GetLeak(multiple * drift.net), 2);
+                (isSlow ? m_doubts[job].future : m_doubts[job].present) += square;
+                m_doubts[job].mostPhase =
+                    std::max(m_doubts[job].mostPhase, square * roughShare * roughShare);
             }
         }
     }
@@ -281,13 +362,16 @@ class Examination
     template <typename Weigh>
     std::optional<Forecast> Conclude(const std::vector<double>& rates,
                                      double horizon,
+                                     bool isRough,
                                      Weigh weigh) const
     {
         Forecast forecast{{}, {}, horizon, m_locks.empty() && m_horizon == INFINITY};
+        forecast.isRough = isRough;
         for (size_t job = 0; job < rates.size(); ++job)
         {
             forecast.periods.push_back(1 / rates[job]);
-            if (!(forecast.errors.emplace_back(std::sqrt(weigh(m_doubts[job]))) <= m_tolerance))
+            const double error = forecast.errors.emplace_back(std::sqrt(weigh(m_doubts[job])));
+            if (!(error <= (isRough ? m_evidence.jobs[job].allowedError : m_tolerance)))
             {
                 return std::nullopt;
             }
@@ -304,6 +388,8 @@ class Examination
     std::vector<double> m_rates;
     std::vector<Doubt> m_doubts;
     std::vector<Lock> m_locks;
+    /// Pairs whose drift is mere noise, which a skip would multiply.
+    std::vector<Lock> m_aimless;
     double m_horizon = INFINITY;
     bool m_wavers = false;
 };
@@ -332,12 +418,20 @@ MakeForecast(const Evidence& evidence, double tolerance)
         forecast = evidence.unbrokenSince == 0
                        ? whole.Project()
                        : Examination(evidence, evidence.unbrokenSince, tolerance).Project();
-        if (!forecast)
+        if (forecast)
         {
-            return std::nullopt;
+            forecast->isFreeOfPhase = false;
+            forecast->driftError = tolerance;
         }
-        forecast->isFreeOfPhase = false;
-        forecast->driftError = tolerance;
+    }
+    if (!forecast || forecast->horizon < evidence.outlook)
+    {
+        const std::optional<Forecast> guess = whole.Guess();
+        forecast = guess ? guess : forecast;
+    }
+    if (!forecast)
+    {
+        return std::nullopt;
     }
     for (const Evidence::Job& job : evidence.jobs)
     {

@@ -23,8 +23,13 @@ struct Evidence
         /// What must be observed for its rare or slow events to show.
         double leastIterations = 0;
         double leastTicks = 0;
+        bool hasRareEvents = false;
         /// Of workers that do not wait for each other, since the last break.
         const std::vector<ProgressTrack>* workers = nullptr;
+        /// The relative deviation of its compute times.
+        double jitter = 0;
+        /// The error that it can afford in a skip of Evidence::outlook, if above the tolerance.
+        double allowedError = 0;
     };
 
     /// Two jobs whose data share a link.
@@ -44,6 +49,8 @@ struct Evidence
     /// Whether their links have marked, paused or dropped since then. A congestion control that is
     /// finding its feet can give a few equal iterations and then others.
     bool isCongested = false;
+    /// For how many more ticks nothing is expected to change.
+    double outlook = INFINITY;
 };
 
 /// How a group will go on. The lists follow Evidence::jobs.
@@ -62,6 +69,10 @@ struct Forecast
     /// The longest skip that it justifies. A skip does not move the phases within a job, so it
     /// cannot follow their drift in steps.
     double validity = INFINITY;
+    /// Whether its errors are only within what the jobs can afford for one pause.
+    bool isRough = false;
+    /// Whether it is from the jobs' RecentPace, and not from the group's evidence.
+    bool isRecalled = false;
 
     double GetLongestPeriod() const;
 };
@@ -70,7 +81,7 @@ struct Forecast
 /// little has been seen to tell.
 std::vector<double> MeasureNoise(const Evidence& evidence);
 
-/// A forecast whose errors are all within @p tolerance, if the evidence gives one.
+/// A forecast whose errors are all within @p tolerance or what the job can afford, if there is one.
 std::optional<Forecast> MakeForecast(const Evidence& evidence, double tolerance);
 
 } // namespace ns3::dml::detail

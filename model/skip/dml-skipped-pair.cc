@@ -5,22 +5,14 @@
 #include "dml-packet-skipping.h"
 #include "dml-steady-group.h"
 
-#include "ns3/dml-forwarding.h"
-#include "ns3/dml-path-timing.h"
-#include "ns3/dml-switch-port.h"
-
 #include <algorithm>
 #include <cmath>
 
 namespace ns3::dml::detail
 {
 
-/// HPCC slows down at 95%, and random arrivals queue up before that.
-constexpr double MOST_LOAD_WITHOUT_QUEUE = 0.9;
 /// No congestion control acts on a queue this short.
 constexpr double HARMLESS_QUEUE_PACKETS = 6;
-/// Of a free pair's time, against packets.
-constexpr double FREE_ERROR = 0.002;
 /// Of the time in contention, within one settling time. It is fitted to random scenarios.
 constexpr double CONTENTION_NOISE = 0.12;
 
@@ -30,6 +22,7 @@ SkippedPair::SkippedPair(QueuePair& pair, std::shared_ptr<PacketSkipping> all)
       m_all(std::move(all)),
       m_baseRtt(pair.GetControl().GetPath().baseRtt.GetTimeStep()),
       m_carrier(pair, [this](Ticks ago) { NoteArrival(static_cast<double>(GetNow() - ago)); }),
+      m_links(*this, pair, *m_all),
       m_overflow(m_all->fabric.lane, pair.GetRoute().GetNic().context, [this](Ticks) {
           FindRate();
           m_hasOverflowed = GetBacklogRoom() <= 0;
@@ -56,61 +49,34 @@ SkippedPair::GetNow() const
     return m_all->fabric.lane.Now();
 }
 
-void
-SkippedPair::FindLinks()
-{
-    const std::optional<FluidRouting>& routing = m_all->fabric.forwarding->GetFluidRouting();
-    const bool isSplit = routing && routing->split != FluidRouting::Split::None;
-    m_hasPlainLinks = routing && !m_all->fabric.hasPacketFlows && !m_pair.GetRoute().IsCut() &&
-                      !m_pair.GetAckRoute().IsCut();
-    const auto find = [this](LinkId link) {
-        LinkUsers& users = m_all->links[link];
-        const Port& peer = users.port->GetPeer();
-        m_hasPlainLinks = m_hasPlainLinks && peer.IsUp() && peer.GetRisk() < LinkRisk::Loss &&
-                          !peer.IsWatched() && !users.port->IsWatched();
-        return &users;
-    };
-    for (const auto& [link, share] : m_pair.GetLinks())
-    {
-        // Switches keep a flowlet's path only while its packets come.
-        m_hasPlainLinks = m_hasPlainLinks && (isSplit || share > 1 - 1e-9);
-        const bool isNic = link == m_pair.GetRoute().GetNic().GetLink();
-        m_uses.insert(isNic ? m_uses.begin() : m_uses.end(),
-                      {this, find(link), isSplit ? share : 1});
-    }
-    for (const auto& [link, share] : m_pair.GetAckLinks())
-    {
-        m_ackLinks.push_back(find(link));
-    }
-}
-
 std::optional<Ticks>
 SkippedPair::GetSettlingTime() const
 {
-    return m_hasPlainLinks ? m_settlingTime : std::nullopt;
+    return m_links.HasPlainLinks() ? m_settlingTime : std::nullopt;
 }
 
 void
 SkippedPair::OnPost()
 {
-    if (m_uses.empty())
+    if (GetUses().empty())
     {
-        FindLinks();
+        m_links.FindLinks();
     }
     const uint64_t begin = m_pair.GetIterationSpan().first;
     const bool isNewIteration = std::exchange(m_iterationBegin, begin) != begin;
     // With a measured rate of zero it has not been seen sending.
-    if (!m_isMember || isNewIteration ||
+    if (!m_links.IsMember() || isNewIteration ||
         (m_mode == Mode::Measured && !m_isBusy && m_measuredRate == 0))
     {
-        SetMember(true);
+        m_memberSince = GetNow();
+        m_links.SetMember(true);
     }
     const uint64_t before = std::exchange(m_queued, m_pair.GetBytesQueued());
     m_readySince = before == m_sender.GetBytesSent() ? GetNow() : m_readySince;
     const bool wasBusy = m_isBusy;
-    if (wasBusy && !m_latePost)
+    if (wasBusy)
     {
-        m_latePost = {before, GetNow()};
+        m_busyTime.NoteLatePost(before, GetNow());
     }
     SetBusy(true);
     if (m_mode == Mode::Packets)
@@ -123,8 +89,7 @@ SkippedPair::OnPost()
     }
     if (m_carrier.IsOn())
     {
-        Rerate();
-        m_carrier.Update();
+        m_carrier.Update(FindRate());
     }
     else if (m_mode == Mode::Packets && !wasBusy)
     {
@@ -139,7 +104,7 @@ SkippedPair::OnAck(Ticks now, Ticks rtt)
     {
         return;
     }
-    ++m_acksSincePoll;
+    m_acks.Count();
     if (m_mode != Mode::Packets && m_sender.IsDrained())
     {
         // Had it gone on, its next packet would have left just behind the one that is acknowledged.
@@ -151,7 +116,7 @@ SkippedPair::OnAck(Ticks now, Ticks rtt)
         m_carrier.Start(std::max(since, m_readySince), rate, wait);
     }
     NoteArrival(static_cast<double>(now - m_baseRtt));
-    if (m_isBusy && m_mode == Mode::Packets && now >= m_latestPoll + 4 * m_baseRtt)
+    if (m_isBusy && m_mode == Mode::Packets && m_acks.GetInterval(now) >= 4 * m_baseRtt)
     {
         Poll(now);
     }
@@ -160,23 +125,11 @@ SkippedPair::OnAck(Ticks now, Ticks rtt)
 void
 SkippedPair::Poll(Ticks now)
 {
-    // An average over about 16 polls, so that the ACKs booked on the links are those really sent.
-    const auto blend = [](double& mean, double value) {
-        mean = mean == 0 ? value : mean + (value - mean) / 16;
-    };
-    const auto acks = static_cast<double>(std::exchange(m_acksSincePoll, 0));
-    const auto bytes =
-        static_cast<double>(m_sender.GetAcknowledged() -
-                            std::exchange(m_acknowledgedAtPoll, m_sender.GetAcknowledged()));
-    const auto length = static_cast<double>(now - std::exchange(m_latestPoll, now));
-    const auto isShared = [](const LinkUse& use) { return use.link->busy > 1; };
-    m_contendedTicks += std::any_of(m_uses.begin(), m_uses.end(), isShared) ? length : 0;
-    blend(m_ackFrequency, acks / length);
-    blend(m_ackShare, acks / std::max(acks, bytes / m_pair.GetControl().GetPath().payloadBytes));
-    if (std::abs(GetAckRate() - m_ackRate) > 0.1 * m_ackRate)
+    m_contendedTicks += m_links.IsShared() ? static_cast<double>(m_acks.GetInterval(now)) : 0;
+    m_acks.Poll(now, m_sender.GetAcknowledged(), m_pair.GetControl().GetPath().payloadBytes);
+    if (const double booked = m_links.GetLoad().ackRate; std::abs(GetAckRate() - booked) > 0.1 * booked)
     {
-        Book(false);
-        Book(true);
+        Book();
         RerateAckVictims();
     }
     TryToGoFree();
@@ -191,56 +144,20 @@ SkippedPair::NoteArrival(double left)
 {
     const uint64_t arrived = m_sender.GetAcknowledged();
     const double done =
-        left + 8 * TicksPerSecond() * m_pair.GetControl().GetPath().wireBytes / m_demand;
-    if (m_latePost && arrived >= m_latePost->first)
-    {
-        const double pause = std::max(0.0, static_cast<double>(m_latePost->second) - done);
-        m_busyTicks -= pause;
-        m_pauses += pause > 0 ? 1 : 0;
-        m_latePost.reset();
-    }
+        left + 8 * TicksPerSecond() * m_pair.GetControl().GetPath().wireBytes / m_links.GetLoad().highestRate;
+    m_busyTime.NoteArrival(arrived, done);
     if (arrived < m_queued)
     {
         return;
     }
-    ++m_pauses;
-    m_busyTicks += std::max(1.0, done - static_cast<double>(m_busySince));
-    m_errorTicks +=
-        m_mode == Mode::Free ? FREE_ERROR * static_cast<double>(GetNow() - m_busySince) : 0;
+    m_busyTime.End(done);
+    ChargeFreeError();
     SetBusy(false);
     // A stripe's part of an iteration is only an estimate.
     const auto [begin, end] = m_pair.GetIterationSpan();
     if (m_queued + (end - begin) / 1000 >= end)
     {
-        SetMember(false);
-    }
-}
-
-void
-SkippedPair::SetMember(bool isMember)
-{
-    m_isMember = isMember;
-    for (LinkUse& use : m_uses)
-    {
-        use.asMember.unlink();
-        if (isMember)
-        {
-            use.link->members.push_back(use);
-        }
-    }
-    NoteChange();
-}
-
-void
-SkippedPair::NoteChange()
-{
-    for (const LinkUse& use : m_uses)
-    {
-        use.link->lastChange = GetNow();
-        if (use.link->group != nullptr)
-        {
-            use.link->group->Dissolve();
-        }
+        m_links.SetMember(false);
     }
 }
 
@@ -251,15 +168,14 @@ SkippedPair::SetBusy(bool isBusy)
     {
         return;
     }
-    m_busySince = m_backlogUpdated = m_latestPoll = GetNow();
-    m_acksSincePoll = 0;
-    m_acknowledgedAtPoll = m_sender.GetAcknowledged();
-    m_latePost.reset();
+    m_backlogUpdated = GetNow();
+    m_busyTime.Begin(GetNow());
+    m_acks.Restart(GetNow(), m_sender.GetAcknowledged());
     m_backlogBytes = m_backlogGrowth = 0;
     m_hasOverflowed = false;
     m_overflow.Cancel();
     m_isBusy = isBusy;
-    Book(isBusy);
+    Book();
     RerateAckVictims();
 }
 
@@ -277,14 +193,8 @@ SkippedPair::SetMode(Mode mode)
     {
         m_all->carried.push_back(*this);
     }
-    if (!m_isBusy)
-    {
-        m_mode = mode;
-        return;
-    }
-    Book(false);
     m_mode = mode;
-    Book(true);
+    Book();
 }
 
 double
@@ -297,10 +207,10 @@ double
 SkippedPair::GetAckRate() const
 {
     const PathInfo& path = m_pair.GetControl().GetPath();
-    const double ackBytes = path.wireBytes - path.payloadBytes + ACK_HEADER_BYTES;
-    if (m_mode == Mode::Packets && m_ackFrequency > 0)
+    const double ackBytes = m_carrier.GetAckBytes();
+    if (m_mode == Mode::Packets && m_acks.perTick > 0)
     {
-        return 8 * ackBytes * m_ackFrequency * TicksPerSecond();
+        return 8 * ackBytes * m_acks.perTick * TicksPerSecond();
     }
     const double rate = m_mode == Mode::Measured
                             ? m_measuredRate
@@ -309,49 +219,34 @@ SkippedPair::GetAckRate() const
 }
 
 void
-SkippedPair::Book(bool isIn)
+SkippedPair::Book()
 {
-    if (isIn)
+    if (!m_isBusy)
     {
-        m_carrier.ackShare =
-            m_mode == Mode::Free || m_ackShare == 0 ? m_sender.GetAckShare() : m_ackShare;
-        m_demand = GetHighestRate();
-        m_ackRate = GetAckRate();
+        m_links.ClearLoad();
+        return;
     }
-    const PathInfo& path = m_pair.GetControl().GetPath();
-    const double ackRatio = m_carrier.ackShare *
-                            (path.wireBytes - path.payloadBytes + ACK_HEADER_BYTES) /
-                            path.wireBytes;
-    const int sign = isIn ? 1 : -1;
-    for (LinkUse& use : m_uses)
-    {
-        LinkUsers& link = *use.link;
-        link.busy += sign;
-        link.demand = link.busy == 0 ? 0 : link.demand + sign * use.share * m_demand;
-        if (m_mode == Mode::Free)
-        {
-            link.freeCount += sign;
-            isIn ? link.free.push_back(use) : use.asFree.unlink();
-        }
-    }
-    for (LinkUsers* link : m_ackLinks)
-    {
-        link->ackers += sign;
-        const bool isLast = link->ackers == 0;
-        link->ackRate = isLast ? 0 : link->ackRate + sign * m_ackRate;
-        link->mostAckRatio = isLast ? 0 : std::max(link->mostAckRatio, ackRatio);
-        if (m_mode != Mode::Packets || (isLast && link->carriedAckRate != 0))
-        {
-            link->carriedAckRate = isLast ? 0 : link->carriedAckRate + sign * m_ackRate;
-            link->port->Reserve(link->carriedAckRate);
-        }
-    }
+    m_carrier.ackShare =
+        m_mode == Mode::Free || m_acks.perPacket == 0 ? m_sender.GetAckShare() : m_acks.perPacket;
+    m_links.SetLoad({GetHighestRate(),
+                     GetAckRate(),
+                     m_carrier.ackShare * m_carrier.GetAckBytes() / m_pair.GetControl().GetPath().wireBytes,
+                     m_mode != Mode::Packets,
+                     m_mode == Mode::Free});
+}
+
+void
+SkippedPair::ChargeFreeError()
+{
+    // Of its time, against packets.
+    constexpr double FREE_ERROR = 0.002;
+    m_errorTicks += m_mode == Mode::Free && m_isBusy ? FREE_ERROR * m_busyTime.GetOpenTicks(GetNow()) : 0;
 }
 
 void
 SkippedPair::RerateAckVictims()
 {
-    for (const LinkUsers* link : m_ackLinks)
+    for (const LinkUsers* link : m_links.GetAckLinks())
     {
         for (const LinkUse& use : link->free)
         {
@@ -363,16 +258,8 @@ SkippedPair::RerateAckVictims()
 bool
 SkippedPair::MeetsNobody() const
 {
-    if (!GetSettlingTime() || m_hasOverflowed || !m_pair.GetControl().IsSteadyAlone())
-    {
-        return false;
-    }
-    return std::all_of(m_uses.begin(), m_uses.end(), [this](const LinkUse& use) {
-        const LinkUsers& link = *use.link;
-        const double most = link.busy == 1 ? 1 + 1e-9 : MOST_LOAD_WITHOUT_QUEUE;
-        return link.busy == link.freeCount + (m_mode == Mode::Free ? 0 : 1) &&
-               link.demand <= most * link.port->GetRate();
-    });
+    return GetSettlingTime() && !m_hasOverflowed && m_pair.GetControl().IsSteadyAlone() &&
+           m_links.HasRoom();
 }
 
 void
@@ -380,13 +267,6 @@ SkippedPair::TryToGoFree()
 {
     const PathInfo& path = m_pair.GetControl().GetPath();
     const double ticksPerByte = 8 * TicksPerSecond() / path.bottleneckRate;
-    // At full rate a queue would stay, and hold up whoever comes next.
-    bool hasQueue = false;
-    for (auto use = m_uses.begin() + 1; use != m_uses.end(); ++use)
-    {
-        hasQueue =
-            hasQueue || static_cast<const SwitchPort*>(use->link->port)->GetWaitingBytes() > 0;
-    }
     const uint64_t sent = m_sender.GetBytesSent();
     // Draining takes a round trip, in which no message should end.
     const auto isLong = [&] {
@@ -397,7 +277,8 @@ SkippedPair::TryToGoFree()
     const auto inFlight = static_cast<double>(sent - m_sender.GetAcknowledged());
     const double pathBytes = 2 * static_cast<double>(m_baseRtt) / ticksPerByte +
                              (m_all->fabric.config.ackEvery + 1.0) * path.payloadBytes;
-    if ((inFlight == 0 || (!hasQueue && inFlight < pathBytes && isLong())) && MeetsNobody())
+    // At full rate a queue would stay, and hold up whoever comes next.
+    if ((inFlight == 0 || (inFlight < pathBytes && !m_links.HasQueue() && isLong())) && MeetsNobody())
     {
         SetMode(Mode::Free);
         Drain();
@@ -422,17 +303,13 @@ SkippedPair::Wake()
     {
         return;
     }
-    m_errorTicks += m_mode == Mode::Free && m_isBusy
-                        ? FREE_ERROR * static_cast<double>(GetNow() - m_busySince)
-                        : 0;
+    ChargeFreeError();
     // A measured rate is a share of the path, and not the sender's pace.
     const bool wasPaced = m_mode == Mode::Free;
     SetMode(Mode::Packets);
     const Ticks due = m_carrier.Stop();
     m_sender.Resume(wasPaced ? due : 0);
-    m_latestPoll = GetNow();
-    m_acksSincePoll = 0;
-    m_acknowledgedAtPoll = m_sender.GetAcknowledged();
+    m_acks.Restart(GetNow(), m_sender.GetAcknowledged());
     if (m_isBusy)
     {
         WakeNeighbours();
@@ -442,7 +319,7 @@ SkippedPair::Wake()
 void
 SkippedPair::WakeNeighbours()
 {
-    for (const LinkUse& use : m_uses)
+    for (const LinkUse& use : GetUses())
     {
         while (!use.link->free.empty())
         {
@@ -470,9 +347,9 @@ SkippedPair::FindRate()
         return (rate - std::min(link.ackRate, std::min(link.mostAckRatio, 0.5) * rate)) / use.share;
     };
     const double sent =
-        std::min({m_pair.GetControl().GetRate(), m_sender.GetRateLimit(), getRoom(m_uses.front())});
+        std::min({m_pair.GetControl().GetRate(), m_sender.GetRateLimit(), getRoom(GetUses().front())});
     double rate = sent;
-    for (const LinkUse& use : m_uses)
+    for (const LinkUse& use : GetUses())
     {
         rate = std::min(rate, getRoom(use));
     }
@@ -512,39 +389,32 @@ SkippedPair::OnRate()
 void
 SkippedPair::OnSteer()
 {
-    if (m_isMember)
+    if (m_links.IsMember())
     {
-        NoteChange();
+        m_links.NoteChange();
     }
     if (m_isBusy)
     {
-        Book(false);
-        Book(true);
-        m_mode == Mode::Free&& MeetsNobody() ? Rerate() : Wake();
+        Book();
+        (m_mode == Mode::Free && MeetsNobody()) ? Rerate() : Wake();
     }
 }
 
 void
 SkippedPair::OnNetworkChange()
 {
-    if (m_uses.empty())
+    if (GetUses().empty())
     {
         return;
     }
-    NoteChange();
+    m_links.NoteChange();
     Wake();
-    const bool isMember = m_isMember;
+    m_links.ClearLoad();
+    m_links.FindLinks();
+    m_links.SetMember(m_links.IsMember());
     if (m_isBusy)
     {
-        Book(false);
-    }
-    m_uses.clear();
-    m_ackLinks.clear();
-    FindLinks();
-    SetMember(isMember);
-    if (m_isBusy)
-    {
-        Book(true);
+        Book();
         WakeNeighbours();
     }
 }
@@ -563,12 +433,8 @@ SkippedPair::OnClose()
 {
     m_carrier.Close();
     SetBusy(false);
-    if (m_isMember)
-    {
-        SetMember(false);
-    }
+    m_links.Close();
     asCarried.unlink();
-    m_uses.clear();
 }
 
 void
@@ -602,12 +468,25 @@ SkippedPair::HashCircumstances() const
     {
         hash = HashPair(hash, std::hash<double>()(value));
     }
-    for (const LinkUse& use : m_uses)
+    for (const LinkUse& use : GetUses())
     {
         const bool isShared = &use.link->members.front() != &use.link->members.back();
         hash += isShared ? HashPair(use.link->port->GetLink(), 0) : 0;
     }
     return hash;
+}
+
+Ticks
+SkippedPair::GetAge() const
+{
+    return GetNow() - m_memberSince;
+}
+
+double
+SkippedPair::GetBytesLeft() const
+{
+    return static_cast<double>(std::max(m_pair.GetIterationSpan().second, m_queued) -
+                               m_sender.GetAcknowledged());
 }
 
 SkippedPair::Sample
@@ -616,8 +495,8 @@ SkippedPair::Measure()
     CatchUp();
     const uint64_t acknowledged = m_sender.GetAcknowledged();
     return {static_cast<double>(acknowledged),
-            m_busyTicks + static_cast<double>(m_isBusy ? GetNow() - m_busySince : 0),
-            m_pauses,
+            m_busyTime.GetClosedTicks() + (m_isBusy ? m_busyTime.GetOpenTicks(GetNow()) : 0),
+            m_busyTime.CountPauses(),
             static_cast<double>(m_sender.GetBytesSent() - acknowledged)};
 }
 

@@ -4,7 +4,8 @@
 #define DML_SKIPPED_PAIR_H
 
 #include "dml-carrier.h"
-#include "dml-link-users.h"
+#include "dml-link-booking.h"
+#include "dml-pair-meters.h"
 
 namespace ns3::dml::detail
 {
@@ -48,6 +49,14 @@ class SkippedPair final : public PairWatcher
     /// Equal for pairs that nothing but chance and their history tells apart.
     uint64_t HashCircumstances() const;
     Sample Measure();
+    const QueuePair& GetPair() const
+    {
+        return m_pair;
+    }
+    /// Since its present iteration, or its flow, began.
+    Ticks GetAge() const;
+    /// Of that iteration or flow.
+    double GetBytesLeft() const;
     /// Whenever it has something to send, it goes at so many bytes of payload a tick.
     /// @param isUnbroken Whether it has had no pause, so that its packets stand in the queues.
     void CarryAt(double bytesPerTick, bool isUnbroken);
@@ -56,7 +65,7 @@ class SkippedPair final : public PairWatcher
 
     const std::vector<LinkUse>& GetUses() const
     {
-        return m_uses;
+        return m_links.GetUses();
     }
 
     std::shared_ptr<SteadyGroup> group;
@@ -77,18 +86,16 @@ class SkippedPair final : public PairWatcher
         Measured,
     };
 
-    void FindLinks();
-    void SetMember(bool isMember);
-    /// Ends the groups on its links.
-    void NoteChange();
     void SetBusy(bool isBusy);
     /// Bytes have arrived whose last packet left at this time, or would have without queues.
     void NoteArrival(double left);
     /// Every few round trips, while it sends packets.
     void Poll(Ticks now);
     void SetMode(Mode mode);
-    /// Enters it in the links' lists and sums as its state calls for, or takes it out.
-    void Book(bool isIn);
+    /// Enters it in the links' lists and sums as its state calls for.
+    void Book();
+    /// For the present busy time, if it has been free.
+    void ChargeFreeError();
     /// The free pairs whose data meet its ACKs.
     void RerateAckVictims();
     bool MeetsNobody() const;
@@ -111,19 +118,11 @@ class SkippedPair final : public PairWatcher
     std::optional<Ticks> m_settlingTime;
     Ticks m_baseRtt;
     Carrier m_carrier;
-    /// The NIC's is first. Empty until it first sends.
-    std::vector<LinkUse> m_uses;
-    std::vector<LinkUsers*> m_ackLinks;
+    LinkBooking m_links;
+    BusyMeter m_busyTime;
+    AckMeter m_acks;
     Mode m_mode = Mode::Packets;
-    bool m_isMember = false;
     bool m_isBusy = false;
-    /// Whether its links are up, lose nothing and have no listeners.
-    bool m_hasPlainLinks = false;
-    /// @name What Book has added to the links.
-    /// @{
-    double m_demand = 0;
-    double m_ackRate = 0;
-    /// @}
     double m_measuredRate = 0;
     bool m_keepsQueue = false;
     /// @name The queue that a free pair builds where ACKs leave a switch's port less than its NIC.
@@ -135,23 +134,10 @@ class SkippedPair final : public PairWatcher
     bool m_hasOverflowed = false;
     /// @}
     uint64_t m_iterationBegin = 0;
+    Ticks m_memberSince = 0;
     uint64_t m_queued = 0;
     /// Since when it has had bytes to send.
     Ticks m_readySince = 0;
-    Ticks m_busySince = 0;
-    /// Where and when a message was queued behind others, until those have arrived.
-    std::optional<std::pair<uint64_t, Ticks>> m_latePost;
-    uint64_t m_pauses = 0;
-    /// @name Of its ACKs.
-    /// @{
-    Ticks m_latestPoll = 0;
-    uint64_t m_acksSincePoll = 0;
-    uint64_t m_acknowledgedAtPoll = 0;
-    /// For each packet, and for each tick.
-    double m_ackShare = 0;
-    double m_ackFrequency = 0;
-    /// @}
-    double m_busyTicks = 0;
     double m_errorTicks = 0;
     /// In which it sent packets on a link that others were using.
     double m_contendedTicks = 0;

@@ -14,10 +14,12 @@ namespace ns3::dml::detail
 
 Skipper::Skipper(JobState& job,
                  const Ptr<Training>& training,
+                 ErrorBudget& budget,
                  SkipLedger& ledger,
-                 std::function<void()> onResume)
+                 std::function<void(Ticks, uint64_t)> onResume)
     : m_job(job),
       m_training(training),
+      m_budget(budget),
       m_ledger(ledger),
       m_onResume(std::move(onResume))
 {
@@ -66,26 +68,35 @@ Skipper::KnowsCompute() const
 void
 Skipper::Begin(const Transport& transport)
 {
-    const std::optional<Plan> plan = std::exchange(m_armed, std::nullopt);
+    std::optional<Plan> plan = std::exchange(m_armed, std::nullopt);
+    const Ticks now = Simulator::Now().GetTimeStep();
+    if (plan && plan->pause)
+    {
+        plan->end += now - plan->pause->since;
+        plan->iterations = m_job.iterationsDone +
+                           std::llround(static_cast<double>(plan->end - now) / plan->period);
+    }
     if (!plan || plan->iterations <= m_job.iterationsDone)
     {
         return;
     }
     const uint64_t wanted = plan->iterations - m_job.iterationsDone;
     const uint64_t count = std::min(wanted, m_training->GetEngine().CountSkippable());
-    const Ticks now = Simulator::Now().GetTimeStep();
     const double length =
         static_cast<double>(plan->end - now) - static_cast<double>(wanted - count) * plan->period;
     if (count > 0 && length >= 1)
     {
         m_stretch = {*plan,
                      now,
+                     now + std::llround(length),
+                     m_job.lastIterationEnd,
                      m_job.iterationsDone,
                      count,
                      length / static_cast<double>(count),
                      MeasureTraffic(m_training->GetEngine(), m_roundsBefore, transport),
-                     m_computeSeen / m_iterationsSeen};
-        m_stretch->plan.error += m_errorSeen / m_iterationsSeen / plan->period;
+                     m_computeSeen / m_iterationsSeen,
+                     now};
+        m_stretch->plan.bias += m_errorSeen / m_iterationsSeen / plan->period;
         m_training->GetEngine().Freeze(count);
         ScheduleNextStop();
     }
@@ -100,20 +111,23 @@ Skipper::IsBusy() const
 Ticks
 Skipper::GetTimeLeft() const
 {
-    return m_stretch ? GetTimeOf(m_stretch->count) - Simulator::Now().GetTimeStep() : 0;
+    return m_stretch ? m_stretch->end - Simulator::Now().GetTimeStep() : 0;
 }
 
 Ticks
 Skipper::GetTimeOf(uint64_t iterations) const
 {
-    return m_stretch->start + std::llround(static_cast<double>(iterations) * m_stretch->ticksEach);
+    return iterations == m_stretch->count
+               ? m_stretch->end
+               : m_stretch->start +
+                     std::llround(static_cast<double>(iterations) * m_stretch->ticksEach);
 }
 
 uint64_t
 Skipper::CountEndedBy(Ticks time) const
 {
     // Beyond 2^53 iterations the estimate below can fall short.
-    if (time >= GetTimeOf(m_stretch->count))
+    if (time >= m_stretch->end)
     {
         return m_stretch->count;
     }
@@ -134,12 +148,19 @@ Skipper::CatchUp()
     {
         return;
     }
-    const uint64_t count = CountEndedBy(Simulator::Now().GetTimeStep());
-    if (const uint64_t before = std::exchange(m_stretch->credited, count); count > before)
+    const Ticks now = Simulator::Now().GetTimeStep();
+    const uint64_t count = CountEndedBy(now);
+    // The last iteration of a pause that was cut short may have been credited before its new end.
+    if (count < m_stretch->credited)
+    {
+        return;
+    }
+    if (const Ticks until = GetTimeOf(count);
+        count > m_stretch->credited || until > m_stretch->creditedUntil)
     {
         m_ledger.Credit(m_job.id,
-                        count - before,
-                        TimeStep(GetTimeOf(count) - GetTimeOf(before)),
+                        count - std::exchange(m_stretch->credited, count),
+                        TimeStep(until - std::exchange(m_stretch->creditedUntil, until)),
                         m_stretch->traffic);
     }
 }
@@ -149,14 +170,28 @@ Skipper::Interrupt()
 {
     m_armed.reset();
     m_roundsBefore = m_training->GetEngine().CountRounds();
-    if (m_stretch)
+    if (!m_stretch || std::exchange(m_stretch->isInterrupted, true))
     {
-        const Ticks now = Simulator::Now().GetTimeStep();
-        const uint64_t ended = CountEndedBy(now);
-        m_stretch->count = GetTimeOf(ended) == now ? ended : ended + 1;
-        Simulator::Remove(m_nextStop);
-        ScheduleNextStop();
+        return;
     }
+    Stretch& stretch = *m_stretch;
+    const Ticks now = Simulator::Now().GetTimeStep();
+    if (const std::optional<Pause>& pause = stretch.plan.pause;
+        pause && now - pause->since >= pause->leastLength)
+    {
+        stretch.end = std::min(stretch.end, stretch.start + now - pause->since);
+        const double count = static_cast<double>(stretch.end - stretch.start) / stretch.ticksEach;
+        stretch.count = std::clamp<uint64_t>(std::llround(count), stretch.credited, stretch.count);
+    }
+    else
+    {
+        const uint64_t ended = CountEndedBy(now);
+        const uint64_t count = GetTimeOf(ended) == now ? ended : ended + 1;
+        stretch.end = GetTimeOf(count);
+        stretch.count = count;
+    }
+    Simulator::Remove(m_nextStop);
+    ScheduleNextStop();
 }
 
 void
@@ -180,11 +215,13 @@ void
 Skipper::Stop()
 {
     CatchUp();
-    if (m_stretch->credited == m_stretch->count)
+    if (m_stretch->creditedUntil == m_stretch->end && m_stretch->credited == m_stretch->count)
     {
-        m_training->GetEngine().Thaw(m_stretch->count);
+        const Ticks length = m_stretch->end - m_stretch->start;
+        const uint64_t count = m_stretch->count;
+        m_training->GetEngine().Thaw(count);
         Close();
-        m_onResume();
+        m_onResume(length, count);
     }
     else if (m_job.batchesDone / m_job.batchesPerEpoch > m_job.epochsDone)
     {
@@ -208,17 +245,23 @@ Skipper::Close()
     }
     CatchUp();
     Simulator::Remove(m_nextStop);
-    const Ticks length = GetTimeOf(m_stretch->credited) - m_stretch->start;
+    const Ticks length = m_stretch->creditedUntil - m_stretch->start;
     const Stretch stretch = *std::exchange(m_stretch, std::nullopt);
     if (stretch.credited > 0)
     {
         const Ticks compute =
             std::llround(static_cast<double>(stretch.credited) * stretch.computeEach);
-        m_job.skippingError += TimeStep(std::llround(
-            static_cast<double>(length) * stretch.plan.error + stretch.plan.edgeError));
+        m_budget.ChargeBias(static_cast<double>(length) * stretch.plan.bias +
+                            stretch.plan.edgeError);
+        if (const std::optional<Pause>& pause = stretch.plan.pause)
+        {
+            // The count was rounded.
+            m_budget.ChargeNoise(static_cast<double>(length) * pause->noise + stretch.ticksEach / 2,
+                                 pause->earlierLength * pause->noise);
+        }
         m_ledger.cluster.ReportIterations(m_job.id,
                                           {stretch.firstIteration,
-                                           TimeStep(stretch.start),
+                                           stretch.recordedStart,
                                            TimeStep(length),
                                            TimeStep(std::min(compute, length)),
                                            stretch.credited,

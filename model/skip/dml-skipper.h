@@ -3,6 +3,7 @@
 #ifndef DML_SKIPPER_H
 #define DML_SKIPPER_H
 
+#include "dml-error-budget.h"
 #include "dml-skip-ledger.h"
 
 #include "ns3/event-id.h"
@@ -16,22 +17,37 @@ namespace ns3::dml::detail
 class Skipper
 {
   public:
+    /// A skip that lasts equally long for all of a group, so that they keep their phases.
+    struct Pause
+    {
+        /// Each job goes on as long after its own skip began as Plan::end is after this.
+        Ticks since;
+        /// If it is cut shorter than this, the jobs just end their iterations.
+        Ticks leastLength;
+        /// The rate's relative error, and the ticks of earlier pauses that had that same error.
+        double noise;
+        double earlierLength;
+    };
+
     struct Plan
     {
         /// The job goes on at this time, with this many iterations done.
         Ticks end;
         uint64_t iterations;
         double period;
-        double error;
+        /// Relative.
+        double bias;
         /// In ticks, for the iterations next to the skip, whose partners may be missing.
         double edgeError;
+        std::optional<Pause> pause{};
     };
 
-    /// @param onResume Called when the job goes on after a skip.
+    /// @param onResume Called when the job goes on, with the ticks and the iterations skipped.
     Skipper(JobState& job,
             const Ptr<Training>& training,
+            ErrorBudget& budget,
             SkipLedger& ledger,
-            std::function<void()> onResume);
+            std::function<void(Ticks, uint64_t)> onResume);
     ~Skipper();
     Skipper(const Skipper&) = delete;
     Skipper& operator=(const Skipper&) = delete;
@@ -45,7 +61,7 @@ class Skipper
     void ForgetCompute();
     /// Whether it has seen an iteration at the speed that its workers have now.
     bool KnowsCompute() const;
-    /// Begins an armed skip. The job must be at an iteration's end.
+    /// Begins an armed skip. Except for a pause, the job must be at an iteration's end.
     void Begin(const Transport& transport);
     /// Whether a skip is armed or under way.
     bool IsBusy() const;
@@ -54,7 +70,7 @@ class Skipper
 
     /// Credits the iterations that have ended by now.
     void CatchUp();
-    /// Ends the skip with the iteration that the job is in.
+    /// Ends the skip with the iteration that the job is in, or a pause as soon as all can.
     void Interrupt();
     /// Reports what has been credited, for a job or a run that ends in mid-skip.
     void Close();
@@ -64,6 +80,9 @@ class Skipper
     {
         Plan plan;
         Ticks start;
+        Ticks end;
+        /// Where its record begins: before the iteration that it interrupts.
+        Time recordedStart;
         uint64_t firstIteration;
         uint64_t count;
         /// Over the whole stretch as planned, of which an interruption may leave less.
@@ -71,7 +90,9 @@ class Skipper
         IterationTraffic traffic;
         /// In ticks.
         double computeEach;
+        Ticks creditedUntil;
         uint64_t credited = 0;
+        bool isInterrupted = false;
     };
 
     Ticks GetTimeOf(uint64_t iterations) const;
@@ -81,8 +102,9 @@ class Skipper
 
     JobState& m_job;
     Ptr<Training> m_training;
+    ErrorBudget& m_budget;
     SkipLedger& m_ledger;
-    std::function<void()> m_onResume;
+    std::function<void(Ticks, uint64_t)> m_onResume;
     std::optional<Plan> m_armed;
     std::optional<Stretch> m_stretch;
     EventId m_nextStop;

@@ -21,6 +21,7 @@ constexpr size_t LEAST_INTERVALS = 8;
 constexpr size_t MOST_INTERVALS = 32;
 /// @name How many times as long as it was watched a group is carried.
 /// @{
+constexpr uint32_t LEAST_CARRY_GAIN = 2;
 constexpr uint32_t FIRST_GAIN = 32;
 /// It grows by this factor each time that the rates come out as before.
 constexpr uint32_t GAIN_GROWTH = 4;
@@ -28,8 +29,28 @@ constexpr uint32_t MOST_GAIN = 512;
 /// Pairs that are alike, yet steadily unequal, may be in a passing state that a skip would prolong.
 constexpr uint32_t GAIN_IF_UNEQUAL = 3;
 /// @}
+/// With a larger one, a rate is not used however little it matters.
+constexpr double MOST_ERROR = 0.25;
 /// How far a pair's share of busy time may be from the one at which the rates were measured.
 constexpr double MOST_DUTY_CHANGE = 0.15;
+
+/// The sum of rates that will become equal settles so many times sooner than they do.
+constexpr Ticks EQUAL_HASTE = 3;
+
+namespace
+{
+
+bool
+WillBeEqual(const std::vector<SkippedPair*>& pairs)
+{
+    const uint64_t first = pairs.front()->HashCircumstances();
+    return pairs.front()->GetPair().GetControl().ConvergesToEqualShares() &&
+           std::all_of(pairs.begin(), pairs.end(), [first](const SkippedPair* pair) {
+               return pair->HashCircumstances() == first;
+           });
+}
+
+} // namespace
 
 void
 SteadyGroup::TryToForm(SkippedPair& seed, PacketSkipping& all)
@@ -73,7 +94,10 @@ SteadyGroup::SteadyGroup(const std::vector<SkippedPair*>& pairs,
                          Ticks settlingTime,
                          PacketSkipping& all)
     : m_all(all),
-      m_interval(settlingTime / static_cast<Ticks>(LEAST_INTERVALS) + 1),
+      m_settlingTime(settlingTime),
+      m_interval(settlingTime / static_cast<Ticks>(LEAST_INTERVALS) /
+                     (WillBeEqual(pairs) ? EQUAL_HASTE : 1) +
+                 1),
       m_firstInterval(m_interval),
       m_timer(all.fabric.lane, Simulator::NO_CONTEXT, [this](Ticks) {
           m_carriedSince ? Check() : Watch();
@@ -98,6 +122,7 @@ SteadyGroup::Dissolve()
     for (const Member& member : m_members)
     {
         member.pair->group = nullptr;
+        m_all.criticalPairs.Forget(member.pair->GetPair());
         for (const LinkUse& use : member.pair->GetUses())
         {
             use.link->group = nullptr;
@@ -116,7 +141,8 @@ SteadyGroup::EndSkip()
     {
         // Neighbours that meet it only through ACKs may have changed meanwhile.
         constexpr double LEAST_ERROR = 0.005;
-        member.pair->Release(std::max(member.error, LEAST_ERROR) * member.duty * carried);
+        const double error = member.error <= member.harmlessError ? 0 : member.error;
+        member.pair->Release(std::max(error, LEAST_ERROR) * member.duty * carried);
     }
 }
 
@@ -208,10 +234,12 @@ SteadyGroup::Settle(const std::vector<Member*>& alike, double leastRate) const
             own.emplace_back(Judge({member}, leastRate)).noise / static_cast<double>(alike.size());
     }
     // Those whose rates wander around each other's get equal shares in the long run.
-    const bool areEqual = std::all_of(own.begin(), own.end(), [&](const Estimate& estimate) {
-        return std::abs(estimate.rate - pooled.rate) <=
-               std::max(m_all.tolerance, meanNoise) * pooled.rate;
-    });
+    const bool areEqual = alike.front()->pair->GetPair().GetControl().ConvergesToEqualShares() ||
+                          std::all_of(own.begin(), own.end(), [&](const Estimate& estimate) {
+                              return std::abs(estimate.rate - pooled.rate) <=
+                                     std::max(m_all.tolerance, meanNoise) * pooled.rate;
+                          });
+    const Ticks now = m_all.fabric.lane.Now();
     bool isSteady = true;
     for (size_t i = 0; i < alike.size(); ++i)
     {
@@ -219,9 +247,33 @@ SteadyGroup::Settle(const std::vector<Member*>& alike, double leastRate) const
         alike[i]->rate = estimate.rate;
         alike[i]->error = estimate.error;
         alike[i]->duty = own[i].duty;
-        isSteady = isSteady && estimate.error <= m_all.tolerance && own[i].isDutySteady;
+        const SkippedPair& pair = *alike[i]->pair;
+        const double slack = m_all.criticalPairs.Note(pair.GetPair(),
+                                                      now,
+                                                      pair.GetBytesLeft() / estimate.rate,
+                                                      estimate.error);
+        alike[i]->harmlessError = std::min(MOST_ERROR, slack / 2);
+        isSteady = isSteady && (own[i].isDutySteady || estimate.error <= alike[i]->harmlessError);
     }
     return !isSteady ? 0 : areEqual ? MOST_GAIN : GAIN_IF_UNEQUAL;
+}
+
+double
+SteadyGroup::GetAffordableLength(const Member& member, Ticks watched) const
+{
+    // As in ErrorBudget. The rest may go at the whole link's rate, when the others have ended.
+    const double lifetime =
+        static_cast<double>(member.pair->GetAge()) + member.pair->GetBytesLeft() / member.rate / 2;
+    // Before the settling time, the link may be emptier than it will be, with no trend to show it.
+    constexpr double EARLY_BIAS = 0.1;
+    const double most = m_watched + watched < m_settlingTime ? lifetime * m_all.tolerance / EARLY_BIAS : INFINITY;
+    if (member.error <= std::max(m_all.tolerance, member.harmlessError))
+    {
+        return most;
+    }
+    return member.error > MOST_ERROR || member.rate == 0
+               ? 0
+               : std::min(most, lifetime * std::pow(m_all.tolerance / member.error, 2));
 }
 
 bool
@@ -245,6 +297,10 @@ SteadyGroup::TryToSkip()
         bytes += member.samples.back().bytes - member.samples.front().bytes;
         // The rate of one that pauses depends on when it does, so it is like no other.
         const bool isOwn = !isUnbroken(member);
+        if (isOwn && watched < m_settlingTime)
+        {
+            return false;
+        }
         kinds[{isOwn ? &member - m_members.data() : member.pair->HashCircumstances(), isOwn}]
             .push_back(&member);
     }
@@ -255,6 +311,13 @@ SteadyGroup::TryToSkip()
     {
         gain = std::min(gain, Settle(alike, leastRate));
     }
+    for (const Member& member : m_members)
+    {
+        const double affordable = GetAffordableLength(member, watched) / static_cast<double>(watched);
+        gain = affordable < LEAST_CARRY_GAIN
+                   ? 0
+                   : static_cast<uint32_t>(std::min<double>(gain, affordable));
+    }
     if (gain == 0)
     {
         return false;
@@ -262,10 +325,12 @@ SteadyGroup::TryToSkip()
     const bool isAsBefore =
         m_gain > 0 && std::all_of(m_members.begin(), m_members.end(), [&](const Member& member) {
             return std::abs(member.rate - member.carriedRate) <=
-                   m_all.tolerance * std::max(member.rate, leastRate);
+                   std::max(m_all.tolerance, member.harmlessError) *
+                       std::max(member.rate, leastRate);
         });
     m_gain = std::min(gain, isAsBefore ? GAIN_GROWTH * m_gain : FIRST_GAIN);
     m_checksLeft = 2 * m_gain;
+    m_watched += watched;
     m_carriedSince = m_all.fabric.lane.Now();
     m_interval = watched / 2;
     for (Member& member : m_members)

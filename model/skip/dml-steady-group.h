@@ -32,6 +32,8 @@ class SteadyGroup : public std::enable_shared_from_this<SteadyGroup>
         /// Bytes a tick while it is busy, and the relative error of that.
         double rate = 0;
         double error = 0;
+        /// The error in its rate that would not delay its job, which waits for a slower pair.
+        double harmlessError = 0;
         /// In its latest skip.
         double carriedRate = 0;
         /// The share of the time in which it is busy.
@@ -53,6 +55,8 @@ class SteadyGroup : public std::enable_shared_from_this<SteadyGroup>
     Estimate Judge(const std::vector<Member*>& members, double leastRate) const;
     /// Sets the members' rates and errors. @return The most that may be gained on them, if any.
     uint32_t Settle(const std::vector<Member*>& alike, double leastRate) const;
+    /// For how many ticks the member's rate is good enough, given the length of its transfer.
+    double GetAffordableLength(const Member& member, Ticks watched) const;
     bool TryToSkip();
     /// Has the members send packets, and charges them for the skip.
     void EndSkip();
@@ -61,6 +65,9 @@ class SteadyGroup : public std::enable_shared_from_this<SteadyGroup>
 
     PacketSkipping& m_all;
     std::vector<Member> m_members;
+    Ticks m_settlingTime;
+    /// Before its skips so far.
+    Ticks m_watched = 0;
     /// Between samples, and then between checks.
     Ticks m_interval;
     std::optional<Ticks> m_carriedSince;

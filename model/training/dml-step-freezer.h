@@ -21,6 +21,8 @@ class StepFreezer
     struct Ticket
     {
         StepId step;
+        /// Whether it stands still by itself while the training is frozen.
+        bool isHeld;
         /// The shift when it began.
         Ticks shift;
     };
@@ -31,9 +33,9 @@ class StepFreezer
         Ticks time;
     };
 
-    Ticket Issue(StepId step) const
+    Ticket Issue(StepId step, bool isHeld = false) const
     {
-        return {step, m_shift};
+        return {step, isHeld, m_shift};
     }
 
     /// Keeps the step if the training is frozen.
@@ -41,7 +43,7 @@ class StepFreezer
     {
         if (m_isFrozen)
         {
-            m_kept.push_back({ticket, now});
+            m_kept.push_back({ticket.isHeld ? Issue(ticket.step) : ticket, now});
         }
         return m_isFrozen;
     }
@@ -49,7 +51,7 @@ class StepFreezer
     /// How much later than its real end the step is to be reported.
     Ticks GetDelay(const Ticket& ticket) const
     {
-        return m_shift - ticket.shift;
+        return ticket.isHeld ? 0 : m_shift - ticket.shift;
     }
 
     /// All freezes so far.

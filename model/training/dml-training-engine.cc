@@ -27,6 +27,7 @@ TrainingEngine::TrainingEngine(Training& training,
       m_firstIteration(firstIteration),
       m_crews(graph.GetCrewSizes().size()),
       m_roundsBegun(graph.GetChannels().size()),
+      m_holdsMessages(training.m_transport->HoldsMessages()),
       m_batchesUnclaimed((m_job.iterations - firstIteration) * m_job.workers)
 {
     Transport& transport = *training.m_transport;
@@ -185,7 +186,10 @@ void
 TrainingEngine::Execute(StepId id, uint64_t round)
 {
     const IterationGraph::Step& step = graph.GetSteps()[id];
-    const auto complete = [training = Ptr<Training>(&m_training), ticket = m_freezer.Issue(id)] {
+    const bool isHeld = m_holdsMessages && step.kind == IterationGraph::Kind::Message &&
+                        hosts[step.task] != hosts[graph.GetChannels()[step.resource].to];
+    const auto complete = [training = Ptr<Training>(&m_training),
+                           ticket = m_freezer.Issue(id, isHeld)] {
         training->m_engine->Complete(ticket);
     };
     if (step.kind == IterationGraph::Kind::Compute)

@@ -99,6 +99,7 @@ class TrainingEngine : public GraphRunner::Executor
     /// For each channel.
     std::vector<uint64_t> m_roundsBegun;
 
+    bool m_holdsMessages;
     StepFreezer m_freezer;
     std::unique_ptr<MessageSizer> m_sizer;
     Time m_frozenAt;

@@ -167,4 +167,10 @@ Transport::FindHost(const Ptr<Node>& node) const
     throw Error(detail::Concat("node ", node->GetId(), " is not a host of this network"));
 }
 
+bool
+Transport::HoldsMessages() const
+{
+    return false;
+}
+
 } // namespace ns3::dml

@@ -61,6 +61,8 @@ class Transport : public Object
     virtual LinkStats GetLinkStats(LinkId link) const = 0;
     /// Why messages are not arriving, if the transport can tell.
     virtual std::string DescribeStall() const = 0;
+    /// For fast-forward: whether Connection::HoldControl also stops the messages under way.
+    virtual bool HoldsMessages() const;
 
   protected:
     /// @param fabric As GetFabric().

@@ -199,6 +199,86 @@ TEST(FastForward, AJobShorterThanItsRivalsIterationStillMeetsIt)
                 fast.error.GetSeconds());
 }
 
+TEST(FastForward, ALongJobNeedsEachOfItsManySituationsOnlyRoughly)
+{
+    const Comparison runs = Compare(
+        [](Simulation& simulation) {
+            UseFluid(simulation);
+            simulation.Submit(MakeCrossing(0, 200, 60'000).Jitter(0.05));
+            simulation.Submit(MakeCrossing(1, 130, 75'000).Jitter(0.05));
+            // Short enough to be simulated whole, and a change all the same.
+            for (int i = 1; i <= 100; ++i)
+            {
+                simulation.Submit(MakeCrossing(2, 100, 1), MilliSeconds(200 * i));
+            }
+        },
+        1);
+    for (const size_t id : {0, 1})
+    {
+        const double truth = SecondsOf(runs.full.jobs[id].finish);
+        EXPECT_THAT(SecondsOf(runs.fast.jobs[id].finish), IsWithin(0.01, truth));
+        EXPECT_NEAR(SecondsOf(runs.fast.jobs[id].finish),
+                    truth,
+                    runs.fast.jobs[id].error.GetSeconds());
+        // One situation has some 600 iterations, about as many as a rate to 1% would take.
+        EXPECT_GT(runs.fast.jobs[id].iterationsSkipped,
+                  0.9 * static_cast<double>(runs.fast.jobs[id].iterations));
+    }
+}
+
+TEST(FastForward, RoughSkipsKeepTheTurnsThatEqualJobsTake)
+{
+    // Each of the two needs the link for 82 us in 285, and they start half an iteration apart.
+    const Comparison runs = Compare(
+        [](Simulation& simulation) {
+            UseFluid(simulation);
+            simulation.Submit(MakeCrossing(0, 200, 40'000).Jitter(0.001).Priority(0));
+            simulation.Submit(MakeCrossing(1, 200, 40'000).Jitter(0.001).Priority(0),
+                              MicroSeconds(142));
+            for (int i = 1; i <= 100; ++i)
+            {
+                simulation.Submit(MakeCrossing(2, 100, 1).Priority(1), MilliSeconds(100 * i));
+            }
+        },
+        10);
+    for (const size_t id : {0, 1})
+    {
+        EXPECT_THAT(SecondsOf(runs.fast.jobs[id].finish),
+                    IsWithin(0.01, SecondsOf(runs.full.jobs[id].finish)));
+        EXPECT_GT(runs.fast.jobs[id].iterationsSkipped, 30'000U);
+    }
+}
+
+TEST(FastForward, TheEstimateCoversThePatternsThatARivalMayLeaveStaleWorkersIn)
+{
+    const auto run = [](bool isFast, int64_t offset) {
+        return RunOnDumbbell(
+                   [&](Simulation& simulation) {
+                       UseFluid(simulation);
+                       simulation.Submit(Job("100KB", MicroSeconds(900))
+                                             .Hosts({0, 1, 2})
+                                             .ServerHosts({4})
+                                             .Staleness(3)
+                                             .Iterations(8000));
+                       simulation.Submit(Job("150KB", MicroSeconds(500))
+                                             .Hosts({0, 3})
+                                             .Jitter(0.02)
+                                             .Iterations(2000),
+                                         MicroSeconds(offset));
+                   },
+                   isFast)
+            .jobs[0];
+    };
+    const JobResult fast = run(true, 0);
+    EXPECT_GT(fast.iterationsSkipped, 5000U);
+    for (int64_t offset = 0; offset < 200; offset += 37)
+    {
+        EXPECT_NEAR(SecondsOf(run(false, offset).finish),
+                    SecondsOf(fast.finish),
+                    fast.error.GetSeconds());
+    }
+}
+
 TEST(FastForward, WorkersThatBeginInStepAreNotTakenToStaySo)
 {
     for (uint64_t seed = 1; seed <= 10; ++seed)

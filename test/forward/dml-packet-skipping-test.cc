@@ -121,6 +121,38 @@ flows:
     ExpectTimesWithin(0.02);
 }
 
+TEST_F(SkippedPackets, DcqcnsFlowsAreCarriedBeforeTheyHaveBecomeEqual)
+{
+    RunBoth(R"(
+topology: {kind: star, hosts: 4}
+flows:
+  - {src: 1, dst: 0, size: 2GB}
+  - {src: 2, dst: 0, size: 2GB, start: 40ms}
+  - {src: 3, dst: 0, size: 2GB, start: 80ms}
+)");
+    // Full runs differ by as much from seed to seed.
+    ExpectTimesWithin(0.03);
+    EXPECT_LT(GetSimulatedShare(), 0.2);
+}
+
+TEST_F(SkippedPackets, ARingsLinksThatHaveTimeToSpareNeedNotSettle)
+{
+    // The first ring waits for host 0, which it shares with two others, and meets a fourth at
+    // host 2.
+    RunBoth(R"(
+topology: {kind: star, hosts: 8, rate: 10Gbps}
+hosts: {gpus: 4}
+network: {cc: dctcp}
+jobs:
+  - {model: {gradient: 300MB, compute: 1us}, hosts: [0, 1, 2, 3], iterations: 1}
+  - {model: {gradient: 450MB, compute: 1us}, hosts: [0, 4], iterations: 1}
+  - {model: {gradient: 450MB, compute: 1us}, hosts: [0, 5], iterations: 1}
+  - {model: {gradient: 450MB, compute: 1us}, hosts: [2, 6], iterations: 1}
+)");
+    ExpectTimesWithin(0.02);
+    EXPECT_LT(GetSimulatedShare(), 0.5);
+}
+
 TEST_F(SkippedPackets, AStarvedFlowWaitsUntilTheHigherClassHasFinished)
 {
     RunBoth(R"(

@@ -2,6 +2,7 @@
 
 #include "dml-test-support.h"
 
+#include "ns3/dml-error-budget.h"
 #include "ns3/dml-random.h"
 #include "ns3/dml-settling.h"
 
@@ -110,6 +111,47 @@ TEST(Settling, ARandomWalkOfThePhaseIsNotTakenForALock)
     }
     EXPECT_LE(walksSettled, 2);
     EXPECT_GE(locksSettled, 170);
+}
+
+TEST(Settling, TheErrorOfALongHistorysPlainMeanHoldsAbout19TimesIn20)
+{
+    detail::RandomStream random(detail::RandomUse::Compute);
+    int covered = 0;
+    double errors = 0;
+    for (int trial = 0; trial < 400; ++trial)
+    {
+        const ProgressTrack track = MakeTrack(800, [&](int) { return 1000 * random.Factor(0.2); });
+        detail::Evidence evidence{{{&track, true}}, {}};
+        evidence.jobs[0].allowedError = 0.5;
+        const Forecast forecast = MakeForecast(evidence, 0.001).value_or(Forecast{{0}, {0}});
+        covered += std::abs(forecast.periods[0] / 1000 - 1) <= forecast.errors[0] ? 1 : 0;
+        errors += std::min(forecast.errors[0], 0.03) / 400;
+    }
+    EXPECT_THAT(covered / 400.0, testing::DoubleNear(0.95, 0.035));
+    // Student's t, for the 700 iterations that are kept.
+    EXPECT_THAT(errors, IsWithin(0.15, 2.16 * 0.2 / std::sqrt(700)));
+}
+
+TEST(ErrorBudget, AThousandRoughSituationsAddUpToTheTolerance)
+{
+    JobState job;
+    job.spec.iterations = 1000;
+    job.idealIteration = Seconds(1);
+    detail::ErrorBudget budget(job, TOLERANCE, detail::LONGEST_TIME);
+    const double length = Seconds(1).GetDouble();
+    const double error = budget.GetFunds(true).GetAllowedError(length);
+    EXPECT_THAT(error, IsWithin(1e-9, TOLERANCE * std::sqrt(1000)));
+    EXPECT_THAT(budget.GetFunds(true).GetAllowedLength(error), IsWithin(1e-9, length));
+    for (int situation = 0; situation < 1000; ++situation)
+    {
+        budget.ChargeNoise(error * length);
+    }
+    EXPECT_THAT(job.GetTimeError().GetSeconds(), IsWithin(1e-6, TOLERANCE * 1000));
+
+    // A run that stops after ten of those seconds cannot draw on the rest.
+    const detail::ErrorBudget cut(job, TOLERANCE, Seconds(10).GetTimeStep());
+    EXPECT_THAT(cut.GetFunds(true).GetAllowedError(length),
+                IsWithin(1e-9, TOLERANCE * std::sqrt(10)));
 }
 
 TEST(Settling, TheErrorOfANoisyRateHoldsAbout19TimesIn20)

@@ -93,8 +93,12 @@ def compare_rails(runner: Runner, _options: argparse.Namespace) -> None:
 
 
 def compare_random(runner: Runner, _options: argparse.Namespace) -> None:
+    compare_drawn(runner, "random", draw_cluster)
+
+
+def compare_drawn(runner: Runner, name: str, draw: Callable[[int], Keys]) -> None:
     """The method was settled on seeds from 1000."""
-    started = [start_both(runner, f"random-{seed}", draw_cluster(seed)) for seed in range(1, 201)]
+    started = [start_both(runner, f"{name}-{seed}", draw(seed)) for seed in range(1, 201)]
     errors, gains, covered = [], [], 0
     for (slow,), quick in started:
         full, fast = slow.result(), quick.result()

@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import mean, median
 
 import packets
+import traces
 from runs import Run, Runner
 from scenarios import Keys, draw_scenarios
 from tables import get_spread, print_header, print_row
@@ -145,22 +146,22 @@ def compare_hardware(runner: Runner, options: argparse.Namespace) -> None:
 
 def main() -> None:
     tables = {"accuracy": compare_accuracy, "speed": compare_speed, "hardware": compare_hardware}
-    tables |= packets.TABLES
+    tables |= packets.TABLES | traces.TABLES
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", choices=tables)
     parser.add_argument("-o", "--output", type=Path, default=Path("results/validation"))
     parser.add_argument("--seeds", type=int, nargs="+", default=[5, 6], help="of the scenarios")
     parser.add_argument("--runs", type=int, default=5, help="full runs of each scenario")
     parser.add_argument("--tolerance", type=float, default=0.01)
-    parser.add_argument("--data", type=Path, help="the folder that holds measured/")
+    parser.add_argument("--data", type=Path, help="the folder that holds measured/ and traces/")
     parser.add_argument(
         "--keep-full",
         action="store_true",
         help="reuse the full runs in the output folder; only if the packet level has not changed",
     )
     options = parser.parse_args()
-    if options.table == "hardware" and options.data is None:
-        parser.error("the hardware table needs --data")
+    if options.table in ("hardware", "philly", "philly-cuts") and options.data is None:
+        parser.error(f"the table {options.table} needs --data")
     tables[options.table](Runner(options.output, ["full"] if options.keep_full else []), options)
 
 

@@ -351,6 +351,13 @@ Dcqcn::GetSettlingTime() const
 }
 
 bool
+Dcqcn::ConvergesToEqualShares() const
+{
+    // Zhu et al. prove it in "ECN or Delay" (CoNEXT 2016). A subclass may favour some flows.
+    return GetInstanceTypeId() == GetTypeId();
+}
+
+bool
 Dcqcn::IsSteadyAlone() const
 {
     // The byte counter needs packets.

@@ -26,6 +26,7 @@ class Dcqcn : public CongestionControl
     void OnResume(Time idleFor) override;
     std::optional<Time> GetSettlingTime() const override;
     bool IsSteadyAlone() const override;
+    bool ConvergesToEqualShares() const override;
     void OnSkip(Time length) override;
 
   protected:

@@ -80,10 +80,25 @@ FluidConnection::DoSend(uint64_t bytes, Callback onDelivered, Callback onAcknowl
     if (wasIdle)
     {
         Load(BeginMessage());
-        if (!m_forward.IsCut())
-        {
-            m_network->Start(*this);
-        }
+        StartIfAble();
+    }
+}
+
+void
+FluidConnection::StartIfAble()
+{
+    if (HasUnsent() && !m_forward.IsCut() && !m_isHeld)
+    {
+        m_network->Start(*this);
+    }
+}
+
+void
+FluidConnection::HoldControl(bool isHeld)
+{
+    if (std::exchange(m_isHeld, isHeld) != isHeld)
+    {
+        isHeld ? m_network->Stop(*this) : StartIfAble();
     }
 }
 
@@ -257,10 +272,7 @@ FluidConnection::Reroute()
     m_links = FindLinks();
     SetLinks(m_links);
     m_shape.latency.reset();
-    if (HasUnsent() && !m_forward.IsCut())
-    {
-        m_network->Start(*this);
-    }
+    StartIfAble();
 }
 
 bool

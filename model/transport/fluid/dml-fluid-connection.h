@@ -34,6 +34,7 @@ class FluidConnection final : public Connection, private FluidFlow
                     Ticks flowletGap);
 
     void SetRoute(uint32_t route) override;
+    void HoldControl(bool isHeld) override;
     LinkShares GetLinks() const override;
     LinkShares GetRouteLinks(uint32_t route) const override;
     /// None if ACKs take no capacity, since they then affect nobody.
@@ -90,6 +91,7 @@ class FluidConnection final : public Connection, private FluidFlow
     /// Where the data goes now.
     LinkShares FindLinks() const;
     bool HasUnsent() const;
+    void StartIfAble();
     /// @return The bits of the first unsent message.
     double BeginMessage();
     void MarkWatched();
@@ -111,6 +113,7 @@ class FluidConnection final : public Connection, private FluidFlow
     Ticks m_flowletGap;
     Ticks m_lastDeparture = 0;
     uint32_t m_flowlets = 0;
+    bool m_isHeld = false;
     Ticks m_lastArrival = 0;
     Ticks m_lastAcknowledgement = 0;
     PairRoute m_forward;

@@ -161,6 +161,12 @@ FluidTransport::Reroute()
     }
 }
 
+bool
+FluidTransport::HoldsMessages() const
+{
+    return true;
+}
+
 std::string
 FluidTransport::DescribeStall() const
 {

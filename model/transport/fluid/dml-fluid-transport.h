@@ -37,6 +37,7 @@ class FluidTransport : public Transport
     TransportStats GetStats() const override;
     LinkStats GetLinkStats(LinkId link) const override;
     std::string DescribeStall() const override;
+    bool HoldsMessages() const override;
 
   private:
     Ptr<Connection> ConnectHosts(const ConnectionSpec& spec) override;

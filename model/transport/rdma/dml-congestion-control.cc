@@ -228,6 +228,12 @@ CongestionControl::GetSettlingTime() const
 }
 
 bool
+CongestionControl::ConvergesToEqualShares() const
+{
+    return false;
+}
+
+bool
 CongestionControl::IsSteadyAlone() const
 {
     return false;

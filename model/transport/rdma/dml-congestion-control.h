@@ -105,6 +105,11 @@ class CongestionControl : public Object
      * fast-forward skips its packets at once, and runs only its timers. By default it would not.
      */
     virtual bool IsSteadyAlone() const;
+    /**
+     * Whether flows that differ only in their history end up with equal rates. Then fast-forward
+     * need not wait for them to get there. By default they may stay unequal.
+     */
+    virtual bool ConvergesToEqualShares() const;
     /// Fast-forward has stopped its timers for so long. Move any times that it has noted.
     virtual void OnSkip(Time length);
 
