@@ -127,7 +127,9 @@ SimulationInstance::SimulationInstance(SimulationPlan& plan)
 void
 SimulationInstance::EnableFastForward() const
 {
-    dml::EnableFastForward(work.cluster, m_plan.fastForward.value_or(FastForwardConfig()), m_plan.stop);
+    dml::EnableFastForward(work.cluster,
+                           m_plan.fastForward.value_or(FastForwardConfig()),
+                           m_plan.stop);
     for (const LinkFault& fault : m_plan.faults)
     {
         work.cluster->ExpectTraffic(fault.time, fault.time);
@@ -448,7 +450,8 @@ SimulationInstance::Tick()
 {
     GrowReserve();
     // Measuring visits every job, which for a long trace would slow the run down.
-    const bool isDue = m_ticks++ % std::min<uint64_t>(1 + work.cluster->GetJobCount() / 10'000, 10) == 0;
+    const bool isDue =
+        m_ticks++ % std::min<uint64_t>(1 + work.cluster->GetJobCount() / 10'000, 10) == 0;
     if (HeldSignals::IsAnyPending() ||
         (m_plan.onProgress && isDue &&
          !m_plan.onProgress(

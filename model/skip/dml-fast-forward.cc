@@ -19,7 +19,9 @@ FastForwardConfig::Check() const
 }
 
 void
-EnableFastForward(const Ptr<Cluster>& cluster, const FastForwardConfig& config, std::optional<Time> stop)
+EnableFastForward(const Ptr<Cluster>& cluster,
+                  const FastForwardConfig& config,
+                  std::optional<Time> stop)
 {
     config.Check();
     if (dynamic_cast<detail::IterationSkipping*>(&cluster->GetWatcher()) != nullptr ||
@@ -27,7 +29,10 @@ EnableFastForward(const Ptr<Cluster>& cluster, const FastForwardConfig& config, 
     {
         throw Error("fast-forward is enabled once, before any job starts");
     }
-    cluster->SetWatcher(std::make_unique<detail::IterationSkipping>(*cluster, config, stop ? stop->GetTimeStep() : detail::LONGEST_TIME));
+    cluster->SetWatcher(std::make_unique<detail::IterationSkipping>(*cluster,
+                                                                    config,
+                                                                    stop ? stop->GetTimeStep()
+                                                                         : detail::LONGEST_TIME));
 }
 
 } // namespace ns3::dml

@@ -23,7 +23,9 @@ struct FastForwardConfig
 /// For a cluster that you installed yourself, before any job starts and before any connection is
 /// made. Simulation has a method of this name.
 /// @param stop If you will stop the run early, so that the tolerance holds for the part that runs.
-void EnableFastForward(const Ptr<Cluster>& cluster, const FastForwardConfig& config = {}, std::optional<Time> stop = {});
+void EnableFastForward(const Ptr<Cluster>& cluster,
+                       const FastForwardConfig& config = {},
+                       std::optional<Time> stop = {});
 
 } // namespace ns3::dml
 

@@ -150,7 +150,9 @@ OtherTraffic::GetNextJob(Ticks now) const
 std::optional<Ticks>
 OtherTraffic::FindShortJob(Ticks from, Ticks until, double length) const
 {
-    for (auto job = m_jobs.lower_bound(from); !m_isQueueing && job != m_jobs.end() && job->first < until; ++job)
+    for (auto job = m_jobs.lower_bound(from);
+         !m_isQueueing && job != m_jobs.end() && job->first < until;
+         ++job)
     {
         if (job->second < length)
         {

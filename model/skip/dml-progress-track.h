@@ -38,6 +38,7 @@ class ProgressTrack
     /// Iterations a tick, under a Hann window. That all but cancels a beat after two cycles, where
     /// a plain mean would need dozens.
     double GetRate(double from, double to) const;
+
     /// Of the iterations' lengths.
     struct Spread
     {

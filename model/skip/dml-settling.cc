@@ -318,7 +318,9 @@ class Examination
                                               resonance,
                                               m_from,
                                               m_to);
-        const Lock lock{contact.first, contact.second, static_cast<double>(resonance.fast) / resonance.slow};
+        const Lock lock{contact.first,
+                        contact.second,
+                        static_cast<double>(resonance.fast) / resonance.slow};
         if (drift.isAimless && drift.range < PHASE_STEP / LEAST_GAIN)
         {
             m_aimless.push_back(lock);
@@ -330,7 +332,9 @@ class Examination
         }
         // Jobs that cause marks have met. If they still go nowhere, the control keeps them apart.
         const bool isHeld = drift.isAimless && m_evidence.isCongested;
-        const double roughShare = drift.isPulledBack ? 0 : isHeld ? std::min(1.0, ITERATIONS_FOR_STATISTICS / m_iterations) : 1;
+        const double roughShare = drift.isPulledBack ? 0
+                                  : isHeld ? std::min(1.0, ITERATIONS_FOR_STATISTICS / m_iterations)
+                                           : 1;
         for (uint32_t multiple = 1; multiple * resonance.slow <= HIGHEST_ORDER; ++multiple)
         {
             // The jobs lose the time in which both want the link. This bounds that Fourier term of

@@ -127,7 +127,8 @@ SkippedPair::Poll(Ticks now)
 {
     m_contendedTicks += m_links.IsShared() ? static_cast<double>(m_acks.GetInterval(now)) : 0;
     m_acks.Poll(now, m_sender.GetAcknowledged(), m_pair.GetControl().GetPath().payloadBytes);
-    if (const double booked = m_links.GetLoad().ackRate; std::abs(GetAckRate() - booked) > 0.1 * booked)
+    if (const double booked = m_links.GetLoad().ackRate;
+        std::abs(GetAckRate() - booked) > 0.1 * booked)
     {
         Book();
         RerateAckVictims();
@@ -143,8 +144,8 @@ void
 SkippedPair::NoteArrival(double left)
 {
     const uint64_t arrived = m_sender.GetAcknowledged();
-    const double done =
-        left + 8 * TicksPerSecond() * m_pair.GetControl().GetPath().wireBytes / m_links.GetLoad().highestRate;
+    const double done = left + 8 * TicksPerSecond() * m_pair.GetControl().GetPath().wireBytes /
+                                   m_links.GetLoad().highestRate;
     m_busyTime.NoteArrival(arrived, done);
     if (arrived < m_queued)
     {
@@ -228,11 +229,12 @@ SkippedPair::Book()
     }
     m_carrier.ackShare =
         m_mode == Mode::Free || m_acks.perPacket == 0 ? m_sender.GetAckShare() : m_acks.perPacket;
-    m_links.SetLoad({GetHighestRate(),
-                     GetAckRate(),
-                     m_carrier.ackShare * m_carrier.GetAckBytes() / m_pair.GetControl().GetPath().wireBytes,
-                     m_mode != Mode::Packets,
-                     m_mode == Mode::Free});
+    m_links.SetLoad(
+        {GetHighestRate(),
+         GetAckRate(),
+         m_carrier.ackShare * m_carrier.GetAckBytes() / m_pair.GetControl().GetPath().wireBytes,
+         m_mode != Mode::Packets,
+         m_mode == Mode::Free});
 }
 
 void
@@ -240,7 +242,8 @@ SkippedPair::ChargeFreeError()
 {
     // Of its time, against packets.
     constexpr double FREE_ERROR = 0.002;
-    m_errorTicks += m_mode == Mode::Free && m_isBusy ? FREE_ERROR * m_busyTime.GetOpenTicks(GetNow()) : 0;
+    m_errorTicks +=
+        m_mode == Mode::Free && m_isBusy ? FREE_ERROR * m_busyTime.GetOpenTicks(GetNow()) : 0;
 }
 
 void
@@ -278,7 +281,8 @@ SkippedPair::TryToGoFree()
     const double pathBytes = 2 * static_cast<double>(m_baseRtt) / ticksPerByte +
                              (m_all->fabric.config.ackEvery + 1.0) * path.payloadBytes;
     // At full rate a queue would stay, and hold up whoever comes next.
-    if ((inFlight == 0 || (inFlight < pathBytes && !m_links.HasQueue() && isLong())) && MeetsNobody())
+    if ((inFlight == 0 || (inFlight < pathBytes && !m_links.HasQueue() && isLong())) &&
+        MeetsNobody())
     {
         SetMode(Mode::Free);
         Drain();
@@ -346,8 +350,8 @@ SkippedPair::FindRate()
         const double rate = link.port->GetRate();
         return (rate - std::min(link.ackRate, std::min(link.mostAckRatio, 0.5) * rate)) / use.share;
     };
-    const double sent =
-        std::min({m_pair.GetControl().GetRate(), m_sender.GetRateLimit(), getRoom(GetUses().front())});
+    const double sent = std::min(
+        {m_pair.GetControl().GetRate(), m_sender.GetRateLimit(), getRoom(GetUses().front())});
     double rate = sent;
     for (const LinkUse& use : GetUses())
     {

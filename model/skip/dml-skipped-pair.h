@@ -49,10 +49,12 @@ class SkippedPair final : public PairWatcher
     /// Equal for pairs that nothing but chance and their history tells apart.
     uint64_t HashCircumstances() const;
     Sample Measure();
+
     const QueuePair& GetPair() const
     {
         return m_pair;
     }
+
     /// Since its present iteration, or its flow, began.
     Ticks GetAge() const;
     /// Of that iteration or flow.

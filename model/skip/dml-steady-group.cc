@@ -266,7 +266,8 @@ SteadyGroup::GetAffordableLength(const Member& member, Ticks watched) const
         static_cast<double>(member.pair->GetAge()) + member.pair->GetBytesLeft() / member.rate / 2;
     // Before the settling time, the link may be emptier than it will be, with no trend to show it.
     constexpr double EARLY_BIAS = 0.1;
-    const double most = m_watched + watched < m_settlingTime ? lifetime * m_all.tolerance / EARLY_BIAS : INFINITY;
+    const double most =
+        m_watched + watched < m_settlingTime ? lifetime * m_all.tolerance / EARLY_BIAS : INFINITY;
     if (member.error <= std::max(m_all.tolerance, member.harmlessError))
     {
         return most;
@@ -313,7 +314,8 @@ SteadyGroup::TryToSkip()
     }
     for (const Member& member : m_members)
     {
-        const double affordable = GetAffordableLength(member, watched) / static_cast<double>(watched);
+        const double affordable =
+            GetAffordableLength(member, watched) / static_cast<double>(watched);
         gain = affordable < LEAST_CARRY_GAIN
                    ? 0
                    : static_cast<uint32_t>(std::min<double>(gain, affordable));

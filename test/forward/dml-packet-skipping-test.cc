@@ -5,6 +5,7 @@
 
 #include "ns3/dml-congestion-control.h"
 
+#include <array>
 #include <random>
 
 namespace ns3::dml::test
@@ -123,16 +124,31 @@ flows:
 
 TEST_F(SkippedPackets, DcqcnsFlowsAreCarriedBeforeTheyHaveBecomeEqual)
 {
-    RunBoth(R"(
+    const std::string flows = R"(
 topology: {kind: star, hosts: 4}
 flows:
   - {src: 1, dst: 0, size: 2GB}
   - {src: 2, dst: 0, size: 2GB, start: 40ms}
   - {src: 3, dst: 0, size: 2GB, start: 80ms}
-)");
-    // Full runs differ by as much from seed to seed.
-    ExpectTimesWithin(0.03);
-    EXPECT_LT(GetSimulatedShare(), 0.2);
+)";
+    // Full runs differ by up to 8% from seed to seed, so the means are compared.
+    constexpr int SEEDS = 6;
+    std::array<double, 3> full{};
+    std::array<double, 3> fast{};
+    for (int seed = 1; seed <= SEEDS; ++seed)
+    {
+        RunBoth(flows, {"seed=" + std::to_string(seed)});
+        EXPECT_LT(GetSimulatedShare(), 0.2);
+        for (size_t i = 0; i < full.size(); ++i)
+        {
+            full[i] += SecondsOf(m_full.flows[i].GetCompletionTime());
+            fast[i] += SecondsOf(m_fast.flows[i].GetCompletionTime());
+        }
+    }
+    for (size_t i = 0; i < full.size(); ++i)
+    {
+        EXPECT_THAT(fast[i], IsWithin(0.02, full[i])) << "flow " << i;
+    }
 }
 
 TEST_F(SkippedPackets, ARingsLinksThatHaveTimeToSpareNeedNotSettle)
