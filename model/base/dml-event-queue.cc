@@ -253,22 +253,22 @@ void
 EventQueue::SortBucket()
 {
     // A counting sort, which keeps the order within a tick.
-    std::array<uint32_t, WINDOW_TICKS> places{};
     uint64_t ticks = 0;
     ForEach(m_buckets[m_window % BUCKETS], [&](const Entry& entry) {
-        ++places[TickOf(entry.time)];
-        ticks |= uint64_t{1} << TickOf(entry.time);
+        const uint64_t tick = TickOf(entry.time);
+        m_places[tick] = m_places[tick] * static_cast<uint32_t>(ticks >> tick & 1) + 1;
+        ticks |= uint64_t{1} << tick;
     });
     uint32_t count = 0;
     for (; ticks != 0; ticks &= ticks - 1)
     {
-        uint32_t& place = places[__builtin_ctzll(ticks)];
+        uint32_t& place = m_places[__builtin_ctzll(ticks)];
         const uint32_t size = std::exchange(place, count);
         count += size;
     }
     m_sorted.resize(count);
     m_sortedTaken = 0;
-    Drain(m_window, [&](const Entry& entry) { m_sorted[places[TickOf(entry.time)]++] = entry; });
+    Drain(m_window, [&](const Entry& entry) { m_sorted[m_places[TickOf(entry.time)]++] = entry; });
 }
 
 } // namespace ns3::dml::detail

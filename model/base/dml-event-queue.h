@@ -195,6 +195,8 @@ class EventQueue
     bool m_fetchesDeep = false;
     Entries m_sorted;
     size_t m_sortedTaken = 0;
+    /// SortBucket's counts. It resets only those that it uses, since most buckets are nearly empty.
+    std::array<uint32_t, WINDOW_TICKS> m_places{};
     /// Of the present tick's list.
     size_t m_lateTaken = 0;
     /// A bit for each tick that has late events.
