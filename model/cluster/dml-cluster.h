@@ -94,6 +94,11 @@ class Cluster : public Object, public ClusterView
         return m_transport;
     }
 
+    const Policies& GetPolicies() const
+    {
+        return m_policies;
+    }
+
   private:
     friend class detail::PolicyRunner;
 

@@ -71,6 +71,12 @@ class QueuePolicy : public virtual Object
     static TypeId GetTypeId();
 
     virtual QueueDecision Admit(const ClusterView& view) = 0;
+
+    /// Whether no job starts before all earlier ones have. Fast-forward then skips past arrivals.
+    virtual bool KeepsArrivalOrder() const
+    {
+        return false;
+    }
 };
 
 /// Where. It is not asked about tasks that were placed by hand.

@@ -25,7 +25,7 @@ class CriticalPairs
      */
     double Note(const QueuePair& pair, Ticks now, double work, double error)
     {
-        if (pair.GetSpec().job.empty() || !std::isfinite(work))
+        if (!pair.GetSpec().isInLockstep || !std::isfinite(work))
         {
             return 0;
         }

@@ -13,7 +13,8 @@ namespace ns3::dml::detail
 ErrorBudget::ErrorBudget(JobState& job, double tolerance, Ticks stop)
     : m_job(job),
       m_tolerance(tolerance),
-      m_stop(stop)
+      m_stop(stop),
+      m_spent(job.skippingError.GetDouble())
 {
 }
 
@@ -22,14 +23,16 @@ ErrorBudget::GetFunds(bool countsWait) const
 {
     const Time now = Simulator::Now();
     const auto iterations = static_cast<double>(m_job.spec.iterations - m_job.iterationsDone);
-    const double left = m_job.spec.options->convergence.IsSet()
-                            ? 0
-                            : std::min(iterations * m_job.idealIteration.GetDouble(),
-                                       static_cast<double>(m_stop - now.GetTimeStep()));
+    const double work = iterations * m_job.idealIteration.GetDouble();
+    const auto untilStop = static_cast<double>(m_stop - now.GetTimeStep());
+    const double left = m_job.spec.options->convergence.IsSet() ? 0 : std::min(work, untilStop);
     const double worked = m_job.trainingTime.GetDouble();
-    const double past = countsWait ? (now - m_job.arrival).GetDouble() : worked;
+    // A job that will be cut off has no JCT, and its wait does not dilute the error of its
+    // progress.
+    const double past =
+        countsWait && work <= untilStop ? (now - m_job.arrival).GetDouble() : worked;
     const double income = m_tolerance * m_tolerance * (past + left);
-    const double unspent = income * worked - std::pow(m_job.skippingError.GetDouble(), 2);
+    const double unspent = income * worked - m_spent * m_spent;
     // One skip may have half of that.
     return {m_tolerance, income, std::max(0.0, unspent / 2)};
 }
@@ -55,14 +58,23 @@ ErrorBudget::Funds::GetAllowedLength(double error) const
 void
 ErrorBudget::ChargeBias(double error)
 {
+    m_spent += error;
+    NoteChance(error);
+}
+
+void
+ErrorBudget::NoteChance(double error)
+{
     m_job.skippingError += TimeStep(std::llround(error));
 }
 
 void
 ErrorBudget::ChargeNoise(double error, double alike)
 {
+    const double square = error * (error + 2 * alike);
     const double total = m_job.GetTimeError().GetDouble();
-    ChargeBias(std::sqrt(total * total + error * (error + 2 * alike)) - total);
+    m_spent = std::sqrt(m_spent * m_spent + square);
+    m_job.skippingError += TimeStep(std::llround(std::sqrt(total * total + square) - total));
 }
 
 } // namespace ns3::dml::detail

@@ -40,12 +40,16 @@ class ErrorBudget
     void ChargeBias(double error);
     /// An error that is independent of all others, except for @p alike that was charged before.
     void ChargeNoise(double error, double alike = 0);
+    /// An error that no longer watching would lessen, and that therefore costs no funds.
+    void NoteChance(double error);
     /// @}
 
   private:
     JobState& m_job;
     double m_tolerance;
     Ticks m_stop;
+    /// Without what the job has inherited, beside which further noise would seem free.
+    double m_spent;
 };
 
 } // namespace ns3::dml::detail

@@ -88,7 +88,39 @@ GroupErrors::ChargePatterns(double length) const
         const double most =
             2 * (1 - 1.0 / spec.workers) * busiest.GetDouble() / member->GetPeriod();
         const double share = std::min(1.0, most) * (m_members.size() > 1 ? 0.5 : 1);
-        member->budget.ChargeBias(member->isShaken ? share * length : 0);
+        member->budget.NoteChance(member->isShaken ? share * length : 0);
+    }
+}
+
+void
+GroupErrors::ChargeEqualPeriods(double length) const
+{
+    const auto areEqual = [](double a, double b) { return std::abs(a / b - 1) < 1e-4; };
+    // An unequal job mixes the others' phases, unless they are seen to keep in step.
+    const bool areAllEqual =
+        std::all_of(m_members.begin(), m_members.end(), [&](const GroupMember* member) {
+            return areEqual(member->job.idealIteration.GetDouble(),
+                            m_members.front()->job.idealIteration.GetDouble());
+        });
+    std::vector<double> squares(m_members.size());
+    for (const Evidence::Contact& contact : m_evidence.contacts)
+    {
+        const GroupMember& first = *m_members[contact.first];
+        const GroupMember& second = *m_members[contact.second];
+        if ((areAllEqual || areEqual(first.GetPeriod(), second.GetPeriod())) &&
+            first.job.spec.options->jitter == 0 && second.job.spec.options->jitter == 0)
+        {
+            // They may lose anything from nothing to the whole of the shorter transfer.
+            const double share =
+                std::min(contact.firstBusy, contact.secondBusy) / 2 / first.GetPeriod();
+            squares[contact.first] += share * share;
+            squares[contact.second] += share * share;
+        }
+    }
+    for (size_t i = 0; i < m_members.size(); ++i)
+    {
+        m_members[i]->budget.NoteChance(m_members[i]->isShaken ? std::sqrt(squares[i]) * length
+                                                               : 0);
     }
 }
 
@@ -141,7 +173,8 @@ GroupErrors::PassOnError(GroupMember& member) const
             // Either's place in its iteration is now chance.
             other->isShaken = member.isShaken = other->isShaken || member.isShaken ||
                                                 error.IsStrictlyPositive() ||
-                                                other->job.skippingError.IsStrictlyPositive();
+                                                other->job.skippingError.IsStrictlyPositive() ||
+                                                (m_members.size() > 2 && other->skipper.IsBusy());
             other->job.inheritedError =
                 std::max(other->job.inheritedError,
                          member.job.trafficClass < other->job.trafficClass ? error : error / 2);

@@ -27,6 +27,8 @@ class GroupErrors
     double GetEdgeError(size_t member, const Forecast& forecast) const;
     /// Stale or asynchronous workers can keep any of several patterns, each with its own rate.
     void ChargePatterns(double length) const;
+    /// The same for jobs with equal periods, where no congestion control pushes them apart.
+    void ChargeEqualPeriods(double length) const;
     /// Rivals that are being skipped send nothing until their iterations end.
     void ChargeAbsence(GroupMember& newcomer) const;
     /// It has come or gone, so the recent paces of those that share its links are less certain.

@@ -45,11 +45,11 @@ IterationSkipping::OnSubmit(const JobState& job)
         job.spec.model.compute.GetDouble() * static_cast<double>(job.spec.iterations);
     if (job.spec.workers + job.spec.servers > 1)
     {
-        m_otherTraffic.ExpectJob(job.arrival.GetTimeStep(), leastLength);
+        m_otherTraffic.ExpectArrival(job.arrival.GetTimeStep(), leastLength);
     }
     for (const JobChange& change : job.spec.options->changes)
     {
-        m_otherTraffic.ExpectJob(change.time.GetTimeStep(), leastLength);
+        m_otherTraffic.ExpectChange(change.time.GetTimeStep(), leastLength);
     }
 }
 
@@ -64,6 +64,7 @@ IterationSkipping::OnStart(JobState& job)
 {
     m_isConnectingJob = false;
     m_otherTraffic.SetQueueing(job.arrival < Simulator::Now() &&
+                               m_ledger.cluster.GetPolicies().queue->KeepsArrivalOrder() &&
                                m_ledger.cluster.GetWaiting().size() > 1);
     if (job.arrival < Simulator::Now())
     {

@@ -233,6 +233,7 @@ JobGroup::TrySkip(Ticks latest, const OtherTraffic& others)
         return;
     }
     const bool isLasting = std::isinf(forecast->horizon) && std::isinf(forecast->validity);
+    const Forecast whole = *forecast;
     forecast->horizon = std::min(forecast->horizon, GetAffordableLength(*forecast));
     const double end = FindLimit(*forecast, latest, others);
     if (end - GetNow() > forecast->validity)
@@ -241,11 +242,10 @@ JobGroup::TrySkip(Ticks latest, const OtherTraffic& others)
     }
     if (isLasting)
     {
-        m_settled = forecast;
-        m_settled->horizon = INFINITY;
+        m_settled = whole;
         if (m_situation && forecast->isFreeOfPhase && !forecast->isRough)
         {
-            m_memory->emplace(*m_situation, *forecast);
+            m_memory->emplace(*m_situation, whole);
         }
     }
     Plan(*forecast, end);
@@ -390,10 +390,11 @@ JobGroup::Plan(const Forecast& forecast, double end)
 }
 
 void
-JobGroup::ArmPause(const Forecast& forecast, double length)
+JobGroup::ArmPause(const Forecast& forecast, double mostLength)
 {
     const Ticks now = Simulator::Now().GetTimeStep();
     const double slowest = forecast.GetLongestPeriod();
+    const double length = std::floor(mostLength / slowest) * slowest;
     // If the messages stand still too, all can stop in the same instant, and nothing is disturbed.
     const bool isAtOnce = m_transport.HoldsMessages();
     for (size_t i = 0; i < m_members.size(); ++i)
@@ -406,7 +407,8 @@ JobGroup::ArmPause(const Forecast& forecast, double length)
                      forecast.errors[i] - noise,
                      isAtOnce ? 0 : m_errors.GetEdgeError(i, forecast),
                      {{now,
-                       std::llround(isAtOnce ? forecast.periods[i] : 2 * slowest),
+                       isAtOnce ? 1 : std::llround(2 * slowest),
+                       slowest,
                        noise,
                        GetPaused(i, forecast)}}});
         if (isAtOnce)
@@ -469,6 +471,10 @@ JobGroup::Conclude()
         return;
     }
     m_errors.ChargePatterns(length);
+    if (m_transport.HoldsMessages())
+    {
+        m_errors.ChargeEqualPeriods(length);
+    }
     for (GroupMember* member : m_members)
     {
         // Changes that come together are one change.

@@ -67,7 +67,7 @@ class JobGroup
     /// The jobs move against each other as the forecast says.
     void ArmSkip(const Forecast& forecast, double end);
     /// The jobs keep their phases, since a rough forecast would scatter those that keep in step.
-    void ArmPause(const Forecast& forecast, double length);
+    void ArmPause(const Forecast& forecast, double mostLength);
 
     std::vector<GroupMember*> m_members;
     const Transport& m_transport;

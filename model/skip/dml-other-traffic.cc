@@ -129,9 +129,16 @@ OtherTraffic::GetNextExpected(Ticks now, const std::vector<GroupMember*>& jobs)
 }
 
 void
-OtherTraffic::ExpectJob(Ticks time, double leastLength)
+OtherTraffic::ExpectArrival(Ticks time, double leastLength)
 {
     m_jobs.emplace(time, leastLength);
+}
+
+void
+OtherTraffic::ExpectChange(Ticks time, double leastLength)
+{
+    m_jobs.emplace(time, leastLength);
+    m_changes.emplace(time, leastLength);
 }
 
 void
@@ -143,16 +150,16 @@ OtherTraffic::SetQueueing(bool isQueueing)
 Ticks
 OtherTraffic::GetNextJob(Ticks now) const
 {
-    const auto next = m_jobs.upper_bound(now);
-    return next == m_jobs.end() || m_isQueueing ? LONGEST_TIME : next->first;
+    const auto& jobs = m_isQueueing ? m_changes : m_jobs;
+    const auto next = jobs.upper_bound(now);
+    return next == jobs.end() ? LONGEST_TIME : next->first;
 }
 
 std::optional<Ticks>
 OtherTraffic::FindShortJob(Ticks from, Ticks until, double length) const
 {
-    for (auto job = m_jobs.lower_bound(from);
-         !m_isQueueing && job != m_jobs.end() && job->first < until;
-         ++job)
+    const auto& jobs = m_isQueueing ? m_changes : m_jobs;
+    for (auto job = jobs.lower_bound(from); job != jobs.end() && job->first < until; ++job)
     {
         if (job->second < length)
         {

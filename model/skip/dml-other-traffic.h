@@ -29,8 +29,10 @@ class OtherTraffic
     /// The next such time for these jobs, which may be @p now. LONGEST_TIME if there is none.
     Ticks GetNextExpected(Ticks now, const std::vector<GroupMember*>& jobs);
 
-    void ExpectJob(Ticks time, double leastLength);
-    /// While jobs start only after a wait, an arrival changes nothing, and none is expected.
+    void ExpectArrival(Ticks time, double leastLength);
+    /// A job will be resized, moved or resumed.
+    void ExpectChange(Ticks time, double leastLength);
+    /// While every new job must wait behind others, arrivals change nothing.
     void SetQueueing(bool isQueueing);
     /// LONGEST_TIME if none is to come.
     Ticks GetNextJob(Ticks now) const;
@@ -51,6 +53,8 @@ class OtherTraffic
     std::map<Ticks, Ticks> m_expected;
     /// Least lengths by times.
     std::multimap<Ticks, double> m_jobs;
+    /// Those of them that no queue can put off.
+    std::multimap<Ticks, double> m_changes;
     bool m_isQueueing = false;
 };
 

@@ -179,7 +179,9 @@ Skipper::Interrupt()
     if (const std::optional<Pause>& pause = stretch.plan.pause;
         pause && now - pause->since >= pause->leastLength)
     {
-        stretch.end = std::min(stretch.end, stretch.start + now - pause->since);
+        const double units = std::ceil(static_cast<double>(now - pause->since) / pause->unit);
+        stretch.end =
+            std::min<Ticks>(stretch.end, stretch.start + std::llround(units * pause->unit));
         const double count = static_cast<double>(stretch.end - stretch.start) / stretch.ticksEach;
         stretch.count = std::clamp<uint64_t>(std::llround(count), stretch.credited, stretch.count);
     }

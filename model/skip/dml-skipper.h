@@ -24,6 +24,9 @@ class Skipper
         Ticks since;
         /// If it is cut shorter than this, the jobs just end their iterations.
         Ticks leastLength;
+        /// It lasts a whole number of these, the slowest job's iterations. A pause begins at an
+        /// iteration's end, so one that ended with an arrival would put the newcomer in step.
+        double unit;
         /// The rate's relative error, and the ticks of earlier pauses that had that same error.
         double noise;
         double earlierLength;

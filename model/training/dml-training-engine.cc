@@ -43,6 +43,7 @@ TrainingEngine::TrainingEngine(Training& training,
 
     ConnectionSpec spec;
     spec.job = m_job.name;
+    spec.isInLockstep = m_job.sync != "ps-async" && m_job.options->staleness == 0;
     spec.congestionControl = m_job.congestionControl;
     spec.trafficClass = m_job.priority.value_or(GetDefaultClass(transport.GetClassCount()));
     std::vector<Ptr<InternalPort>> ports(hosts.size());

@@ -43,6 +43,8 @@ struct ConnectionSpec
     /// Transport::Connect numbers the connections from 0, and the queue pairs of a striped one.
     uint64_t id = 0;
     uint32_t stripe = 0;
+    /// Whether each iteration of its job waits for all the job's connections.
+    bool isInLockstep = false;
 };
 
 struct MessageRecord

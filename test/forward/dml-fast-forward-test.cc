@@ -249,6 +249,39 @@ TEST(FastForward, RoughSkipsKeepTheTurnsThatEqualJobsTake)
     }
 }
 
+TEST(FastForward, APauseDoesNotPutANewcomerInStepWithItsEquals)
+{
+    // Each needs the link for 82 us in 2,082, so at these times of arrival they never meet.
+    for (const uint64_t iterations : {5000, 30})
+    {
+        Compare(
+            [&](Simulation& simulation) {
+                UseFluid(simulation);
+                simulation.Submit(MakeCrossing(0, 2000, 5000));
+                simulation.Submit(MakeCrossing(1, 2000, 5000), MicroSeconds(211'000));
+                simulation.Submit(MakeCrossing(2, 2000, iterations), MicroSeconds(531'700));
+                simulation.Submit(MakeCrossing(3, 2000, iterations), MicroSeconds(912'300));
+            },
+            0.002);
+    }
+}
+
+TEST(FastForward, AShortJobThatOvertakesTheQueueStillMeetsItsRival)
+{
+    Compare(
+        [](Simulation& simulation) {
+            UseFluid(simulation);
+            simulation.SetAttribute("ns3::dml::FifoQueue::Backfill", "true");
+            simulation.Submit(MakeCrossing(0, 1000, 10));
+            simulation.Submit(Job("1GB", MilliSeconds(200)).Hosts({0, 4}).Iterations(100));
+            simulation.Submit(MakeCrossing(0, 1000, 10));
+            simulation.Submit(MakeCrossing(0, 1000, 10));
+            simulation.Submit(Job("1MB", MilliSeconds(2)).Hosts({1, 5}).Iterations(100),
+                              MilliSeconds(20'500));
+        },
+        0.01);
+}
+
 TEST(FastForward, TheEstimateCoversThePatternsThatARivalMayLeaveStaleWorkersIn)
 {
     const auto run = [](bool isFast, int64_t offset) {

@@ -50,6 +50,26 @@ def draw_trace(seed: int) -> Keys:
     }
 
 
+def draw_equals(seed: int) -> Keys:
+    """Equal rings on one link. Without jitter, their arrivals decide for good how they meet."""
+    draw = random.Random(seed)
+    count = draw.randint(3, 6)
+    model = {"gradient": round(draw.uniform(50e3, 250e3)), "compute": "1ms"}
+    return {
+        "topology": {"kind": "dumbbell", "hosts_per_side": count, "rate": "10Gbps"},
+        "network": {"transport": "fluid"},
+        "jobs": [
+            {
+                "model": model,
+                "hosts": [job, count + job],
+                "iterations": round(10 ** draw.uniform(2, 4.3)),
+                "arrival": f"{draw.uniform(0, 4):.6f}s",
+            }
+            for job in range(count)
+        ],
+    }
+
+
 def make_philly(data: Path, transport: str, **trace: object) -> Keys:
     """On 64 hosts of 8 GPUs. Over rdma they are behind leaves that are oversubscribed 4:1."""
     leaves = {"kind": "leaf-spine", "leaves": 8, "hosts_per_leaf": 8, "spines": 2}

@@ -8,11 +8,15 @@ from statistics import mean
 from packets import compare_drawn
 from runs import Runner
 from tables import get_spread, print_header, print_row
-from trace_scenarios import draw_trace, make_philly
+from trace_scenarios import draw_equals, draw_trace, make_philly
 
 
 def compare_traces(runner: Runner, _options: argparse.Namespace) -> None:
     compare_drawn(runner, "trace", draw_trace)
+
+
+def compare_equals(runner: Runner, _options: argparse.Namespace) -> None:
+    compare_drawn(runner, "equals", draw_equals)
 
 
 def time_philly(runner: Runner, options: argparse.Namespace) -> None:
@@ -60,6 +64,7 @@ def compare_philly_cuts(runner: Runner, options: argparse.Namespace) -> None:
 
 TABLES: dict[str, Callable[[Runner, argparse.Namespace], None]] = {
     "traces": compare_traces,
+    "equals": compare_equals,
     "philly": time_philly,
     "philly-cuts": compare_philly_cuts,
 }

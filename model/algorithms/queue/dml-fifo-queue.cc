@@ -50,4 +50,10 @@ FifoQueue::Admit(const ClusterView& view)
     return decision;
 }
 
+bool
+FifoQueue::KeepsArrivalOrder() const
+{
+    return !m_backfill;
+}
+
 } // namespace ns3::dml

@@ -15,6 +15,7 @@ class FifoQueue : public QueuePolicy
     static TypeId GetTypeId();
 
     QueueDecision Admit(const ClusterView& view) override;
+    bool KeepsArrivalOrder() const override;
 
   private:
     bool m_backfill = false;
