@@ -25,6 +25,8 @@ struct TraceOptions
     /// Each is a time since the trace's start, or a date.
     std::string from;
     std::string until;
+    /// The length of a part of that range, which is drawn by the seed.
+    std::optional<Time> window;
     std::optional<uint64_t> limit;
     uint32_t minGpus = 1;
     std::vector<std::string> states;
@@ -36,7 +38,7 @@ struct TraceOptions
     std::optional<ModelProfile> defaultModel;
     /// The same, but drawn for each row.
     std::vector<WeightedModel> mix;
-    /// For the mix. By default, ns-3's run number.
+    /// For the mix and the window. By default, ns-3's run number.
     std::optional<uint64_t> seed;
     std::optional<uint64_t> maxIterations;
     /// Arrival times are divided by this, and then put off by `start`.

@@ -27,6 +27,10 @@ CheckTraceOptions(const TraceOptions& options)
     {
         throw Error(options.limit == 0U ? "limit" : "max_iterations", "must be at least 1");
     }
+    if (options.window && !options.window->IsStrictlyPositive())
+    {
+        throw Error("window", "must be above zero");
+    }
     if (options.defaults.gpusPerWorker == 0)
     {
         throw Error("gpus_per_worker", "a worker needs at least one GPU");
@@ -37,6 +41,56 @@ CheckTraceOptions(const TraceOptions& options)
     }
 }
 
+RandomStream
+MakeTraceStream(const TraceOptions& options, RandomUse use)
+{
+    const ScopedRun run(options.seed.value_or(RngSeedManager::GetRun()));
+    return RandomStream(use);
+}
+
+/**
+ * Narrows @p range to options.window. Every window that holds a job is equally likely.
+ * @param submissions Of the range's jobs, in order.
+ * @param end Of the trace.
+ */
+void
+DrawTraceWindow(TraceWindow& range,
+                const std::vector<long double>& submissions,
+                long double end,
+                const TraceOptions& options)
+{
+    const long double length = options.window->GetSeconds();
+    const long double span = std::min(range.until.value_or(end), end) - range.from;
+    if (length > span)
+    {
+        throw Error("window",
+                    Concat("is longer than the ",
+                           FormatTime(RoundToTime(span)),
+                           " of the trace that it is drawn from"));
+    }
+    // The starts that take in a job form intervals, which are laid end to end.
+    std::vector<long double> ends;
+    std::vector<long double> totals{0};
+    for (const long double submitted : submissions)
+    {
+        const long double first =
+            std::max(submitted - length, ends.empty() ? range.from : ends.back());
+        ends.push_back(std::min(submitted, range.from + span - length));
+        totals.push_back(totals.back() + std::max(ends.back() - first, 0.0L));
+    }
+    const long double drawn =
+        MakeTraceStream(options, RandomUse::TraceWindow).Uniform() * totals.back();
+    const auto total = std::lower_bound(totals.begin() + 1, totals.end(), drawn);
+    const long double start = ends[total - totals.begin() - 1] - (*total - drawn);
+    const std::string offset = FormatTime(RoundToTime(start - range.from));
+    range = {start,
+             start + length,
+             Concat("this seed's window, ",
+                    offset,
+                    " after ",
+                    range.fromText.empty() ? "the start" : range.fromText)};
+}
+
 /// The models for rows that name none that is built in.
 class StandInModels
 {
@@ -44,7 +98,7 @@ class StandInModels
     explicit StandInModels(const TraceOptions& options)
         : m_models(options.defaultModel ? std::vector<WeightedModel>{{*options.defaultModel}}
                                         : options.mix),
-          m_random(MakeStream(options))
+          m_random(MakeTraceStream(options, RandomUse::TraceMix))
     {
         for (const WeightedModel& model : m_models)
         {
@@ -70,12 +124,6 @@ class StandInModels
     }
 
   private:
-    static RandomStream MakeStream(const TraceOptions& options)
-    {
-        const ScopedRun run(options.seed.value_or(RngSeedManager::GetRun()));
-        return RandomStream(RandomUse::TraceMix);
-    }
-
     std::vector<WeightedModel> m_models;
     std::vector<double> m_bounds;
     RandomStream m_random;
@@ -135,6 +183,12 @@ class TraceJobMaker
         const long double since =
             std::max(row.submitted - m_trace.window.from, 0.0L) / m_options.loadFactor;
         return JobArrival{Job(std::move(job)), m_options.start + RoundToTime(since)};
+    }
+
+    /// Before the first row is made.
+    bool WouldTake(const TraceRow& row) const
+    {
+        return !FindReasonToLeaveOut(row);
     }
 
     /// After the last row. Returns the note.
@@ -448,6 +502,19 @@ MakeTraceJobs(TraceRows& trace,
 {
     CheckTraceOptions(options);
     TraceJobMaker maker(trace, options, readKeys);
+    std::vector<long double> submissions;
+    for (size_t i = 0; options.window && i < trace.rows.size(); ++i)
+    {
+        const TraceRow& row = trace.rows[i];
+        if (Blame(TraceRowPlace{trace, row.line}, "", [&] { return maker.WouldTake(row); }))
+        {
+            submissions.push_back(row.submitted);
+        }
+    }
+    if (!submissions.empty())
+    {
+        DrawTraceWindow(trace.window, submissions, trace.rows.back().submitted, options);
+    }
     for (; !trace.rows.empty(); trace.rows.pop_front())
     {
         const TraceRow& row = trace.rows.front();

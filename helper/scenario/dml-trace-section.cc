@@ -65,6 +65,7 @@ AllowTraceKeys(const Section& section)
                   "format",
                   "from",
                   "until",
+                  "window",
                   "limit",
                   "min_gpus",
                   "states",
@@ -111,6 +112,7 @@ ReadTraceOptions(Section& section)
     options.format = section.Get("format", TEXT, options.format);
     options.from = section.Find("from", TEXT).value_or("");
     options.until = section.Find("until", TEXT).value_or("");
+    options.window = section.Find("window", TIME);
     options.limit = section.Find("limit", LARGE_COUNT);
     options.minGpus = section.Get("min_gpus", COUNT, options.minGpus);
     options.states = section.GetKind("states") == Document::Kind::Scalar

@@ -24,6 +24,7 @@ enum class RandomUse : uint8_t
     TraceMix,
     Compute,
     TrainingLoss,
+    TraceWindow,
 };
 
 /**

@@ -38,6 +38,40 @@ TEST(JobTrace, ReadsEachColumn)
     EXPECT_THAT(trace.lines, testing::ElementsAre(3));
 }
 
+TEST(JobTrace, EachSeedDrawsAWindowThatHoldsAJob)
+{
+    // From 100 s on, windows of 50 s hold `b` for 20 s of starts, `c` for 50, and `d` for 10 more.
+    const std::string rows = "a,1,0,1,vgg11,1\nb,1,120,1,vgg11,1\nc,1,500,1,vgg11,1\n"
+                             "d,1,510,1,vgg11,1\ne,1,2000,1,vgg11,1\n";
+    TraceOptions options;
+    options.from = "100s";
+    options.until = "1000s";
+    options.window = Seconds(50);
+    std::map<std::string, double> shares;
+    for (uint64_t seed = 1; seed <= 2000; ++seed)
+    {
+        options.seed = seed;
+        std::string names;
+        for (const JobArrival& arrival : ReadTraceRows(rows, options).jobs)
+        {
+            names += arrival.job.GetSpec().name;
+            EXPECT_LT(arrival.time, Seconds(50));
+        }
+        shares[names] += 1.0 / 2000;
+    }
+    const auto share = [](const char* names, double seconds) {
+        return testing::Pair(names, testing::DoubleNear(seconds / 80, 0.03));
+    };
+    EXPECT_THAT(
+        shares,
+        testing::ElementsAre(share("b", 20), share("c", 10), share("cd", 40), share("d", 10)));
+    EXPECT_EQ(ReadTraceRows(rows, options).jobs[0].time, ReadTraceRows(rows, options).jobs[0].time);
+
+    options.window = Seconds(901);
+    EXPECT_THAT([&] { ReadTraceRows(rows, options); },
+                testing::ThrowsMessage<Error>(testing::HasSubstr("is longer than")));
+}
+
 TEST(JobTrace, TakesCommunicationOutOfEachRowsDuration)
 {
     // With 10% of the link for headers, a ring of n exchanges for 2 (n - 1) / n x 1 s.
