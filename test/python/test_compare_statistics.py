@@ -40,6 +40,19 @@ def test_pairing_removes_what_the_seeds_share(tmp_path):
     assert line == "a 3 22.00 ± 27.33 s 3 +2.000 ± 2.484 s +10.0%"
 
 
+def test_intervals_include_the_error_of_fast_forward(tmp_path):
+    rows = [row(100, mean_jct_error_s=3, makespan_s=200, drops=7)] * 3
+    rows += [row(time, mean_jct_error_s=4) for time in (100, 110, 120)]
+    comparison = make(tmp_path, {"k": ["a", "b"]}, 3, rows)
+    first, second = comparison.summary().to_dict("records")
+    assert (first["low"], first["high"], first["difference_high"]) == (97, 103, 0)
+    margin = T2 * 10 / math.sqrt(3)
+    assert second["high"] == pytest.approx(110 + math.hypot(margin, 4))
+    assert second["difference_low"] == pytest.approx(10 - math.hypot(margin, 5))
+    assert comparison.summary("makespan_s")["high"][0] == pytest.approx(206)
+    assert comparison.summary("drops")["high"][0] == 7
+
+
 def test_pairs_use_only_seeds_that_count_on_both_sides(tmp_path):
     rows = [Row("failed"), 20, 30, 1000, 5, 21, 33, row(0.1, "stuck")]
     first, second = make(tmp_path, {"k": ["a", "b"]}, 4, rows).summary().to_dict("records")

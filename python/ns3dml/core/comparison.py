@@ -21,7 +21,7 @@ DESCRIPTION_FILE = "comparison.json"
 RUNS_FILE = "runs.csv"
 RUN_COLUMNS = ("seed", "status", "directory", "error")
 # Version 0.1.0 did not write them.
-_LATER_METRICS = {"flows_endless", "packets_skipped"}
+_LATER_METRICS = {"flows_endless", "packets_skipped", "mean_jct_error_s"}
 
 Baseline = str | Mapping[str, object] | None
 
@@ -128,16 +128,22 @@ class Comparison:
             self._count_unfinished_work(runs)
         if "packets_skipped" not in runs:
             runs["packets_skipped"] = runs["iterations_skipped"].where(lambda count: count == 0)
+        if "mean_jct_error_s" not in runs:
+            runs["mean_jct_error_s"] = runs["mean_jct_s"] * 0.0
+            self._measure_again(runs, runs["iterations_skipped"] > 0, ["mean_jct_error_s"])
         return runs
 
     def _count_unfinished_work(self, runs: pd.DataFrame) -> None:
         """Version 0.1.0 wrote the times of finished jobs and flows only."""
         names = [*JOB_METRICS, *FLOW_METRICS, "flows_endless"]
         runs["flows_endless"] = runs["flows_unfinished"] * 0
+        self._measure_again(runs, runs["jobs_unfinished"] + runs["flows_unfinished"] > 0, names)
+
+    def _measure_again(self, runs: pd.DataFrame, rows: "pd.Series[bool]", names: list[str]) -> None:
         runs[names] = runs[names].astype(float)
-        for row in runs.index[runs["jobs_unfinished"] + runs["flows_unfinished"] > 0]:
+        for row in runs.index[rows]:
             folder = self.directory / runs["directory"][row]
-            # Without the run's folder there is no telling what its unfinished work had taken.
+            # Without the run's folder there is no telling.
             values = measure(Results(folder)) if folder.exists() else {}
             for name in names:
                 runs.loc[row, name] = math.nan if values.get(name) is None else values[name]

@@ -31,6 +31,7 @@ METRICS = (
     "mean_iteration_s",
     "flows_endless",
     "packets_skipped",
+    "mean_jct_error_s",
 )
 
 
@@ -57,6 +58,7 @@ def measure(results: Results) -> dict[str, float | None]:
         "flows_finished": int(flows["finish_s"].notna().sum()),
         "flows_unfinished": int(flows["finish_s"].isna().sum()),
         "packets_skipped": results.summary.get("packets_skipped", 0),
+        "mean_jct_error_s": round(float(jobs["jct_error_s"].mean()), 9),
         "flows_endless": int((flows["kind"] == "endless").sum()),
     }
     return {name: None if pd.isna(values[name]) else values[name] for name in METRICS}

@@ -26,6 +26,13 @@ class Estimate(NamedTuple):
     def name_columns(self, name: str) -> dict[str, float]:
         return {name: self.mean, f"{name}_low": self.low, f"{name}_high": self.high}
 
+    def widen(self, error: float) -> Estimate:
+        """By an independent error that all seeds may share."""
+        if error == 0:
+            return self
+        below, above = (math.hypot(end - self.mean, error) for end in (self.low, self.high))
+        return Estimate(self.mean, self.mean - below, self.mean + above)
+
 
 class Contrast(NamedTuple):
     """A sample minus its base, over the seeds that count on both sides."""
@@ -42,7 +49,8 @@ class Sample:
         self.runs, self.metric = runs, metric
         self._counted = counted = runs[runs["status"].isin(COUNTED)]
         self.by_seed = self._get_by_seed(metric)
-        self.estimate = estimate_mean(list(self.by_seed.values()))
+        self._skipping_error = self._find_skipping_error()
+        self.estimate = estimate_mean(list(self.by_seed.values())).widen(self._skipping_error)
         #: Whether the mean counts work that is unfinished, with its time so far.
         self.is_lower_bound = bool(
             (counted["flows_unfinished"] > counted["flows_endless"]).any()
@@ -55,7 +63,10 @@ class Sample:
         seeds = seeds if self._can_rank(base) else []
         ours, theirs = ([sample.by_seed[seed] for seed in seeds] for sample in (self, base))
         difference = estimate_mean([a - b for a, b in zip(ours, theirs, strict=True)])
-        return Contrast(len(seeds), difference, estimate_change(ours, theirs))
+        error = 0 if base is self else math.hypot(self._skipping_error, base._skipping_error)
+        share = error / abs(statistics.mean(theirs)) if error and any(theirs) else 0
+        change = estimate_change(ours, theirs).widen(share)
+        return Contrast(len(seeds), difference.widen(error), change)
 
     def count_caveats(self) -> dict[str, int]:
         status, counted = self.runs["status"], self._counted
@@ -80,6 +91,14 @@ class Sample:
     def _get_by_seed(self, metric: str) -> dict[int, float]:
         known = self._counted[self._counted[metric].notna()]
         return dict(zip(known["seed"], map(float, known[metric]), strict=True))
+
+    def _find_skipping_error(self) -> float:
+        """Fast-forward estimates it for JCTs. Other times of jobs get the same relative error."""
+        error = float(self._counted["mean_jct_error_s"].astype(float).mean())
+        if not error > 0 or self.metric not in (*JOB_METRICS, "makespan_s", "mean_iteration_s"):
+            return 0
+        times, values = (self._counted[name].astype(float) for name in ("mean_jct_s", self.metric))
+        return float(error / times.mean() * values.mean())
 
     def _can_rank(self, base: Sample) -> bool:
         """Not by lower bounds, nor by the times of what is left after different rejections."""
