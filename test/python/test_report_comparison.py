@@ -4,11 +4,12 @@
 import numpy as np
 import pytest
 
-from ns3dml import Scenario, compare
+from ns3dml import Error, Scenario, compare
 from ns3dml.core.samples import Estimate
 from ns3dml.report import style
 from ns3dml.report.comparison_page import build_comparison_page
 from ns3dml.report.mean_chart import Mark, draw_means
+from ns3dml.report.presentation import Presentation
 from ns3dml.report.settings import find_numeric_key, make_axis
 from ns3dml.report.units import Unit
 from report_comparison import write_comparison
@@ -26,9 +27,9 @@ def run(tmp_path_factory):
     return simulate(tmp_path_factory.mktemp("run"), jobs=jobs, topology=topology)
 
 
-def page_for(comparison):
+def page_for(comparison, **presentation):
     with style.paper_style():
-        return build_comparison_page(comparison)
+        return build_comparison_page(comparison, Presentation(**presentation))
 
 
 def intervals(axes, coordinate, container=0):
@@ -134,3 +135,39 @@ def test_each_setting_of_a_real_sweep_gets_its_own_distribution(tmp_path):
     assert [share_at(line, 3) for line in figure.axes[0].lines] == pytest.approx([2 / 3, 1])
     folder = section(page, "Runs").notes[0].split("dml report ")[1]
     assert (tmp_path / "out" / folder / "summary.json").is_file()
+
+
+def test_labels_an_order_and_a_highlight(tmp_path, run):
+    comparison = write_comparison(tmp_path, {"k": list("abc")}, [[10], [13], [20]], [run] * 3)
+    page = page_for(comparison, labels={"b": "Ours"}, order=["c", "b"], highlight="b")
+    axes = chart(page, "mean-jct").figure.axes[0]
+    assert row_labels(axes) == ["c", "Ours", "a"]
+    assert list(axes.lines[0].get_xdata()) == [20, 13, 10]
+    assert [it.get_fontweight() == "bold" for it in axes.get_yticklabels()] == [False, True, False]
+    assert list(chart(page, "paired-differences").figure.axes[0].lines[0].get_xdata()) == [-7, -10]
+    first, ours, last = chart(page, "job-completion").figure.axes[0].lines
+    assert first.get_linewidth() == last.get_linewidth() < ours.get_linewidth()
+    assert list(comparison.runs["k"]) == list("abc")
+
+    with pytest.raises(Error, match="unknown value 'd'"):
+        page_for(comparison, highlight="d")
+    with pytest.raises(Error, match="the same label"):
+        page_for(comparison, labels={"b": "a"})
+
+
+def test_recorded_queues_and_rates_are_overlaid(tmp_path):
+    flows = [{"src": source, "dst": 0, "size": "500KB"} for source in (1, 2)]
+    keys = {"topology": {"kind": "star", "hosts": 3}, "network": {"cc": "none"}, "flows": flows}
+    scenario = Scenario(keys | {"record": {"queue": True, "rate": True, "interval": "1us"}})
+    vary = {"topology.rate": ["10Gbps", "20Gbps"]}
+    page = page_for(compare(scenario, vary=vary, seeds=1, output=tmp_path))
+
+    # Two senders at full rate leave one flow's bytes in the queue, after 0.4 ms or 0.2 ms.
+    figure = chart(page, "queues").figure
+    assert legend_labels(figure) == vary["topology.rate"]
+    slow, fast = (line.get_xydata()[line.get_ydata().argmax()] for line in figure.axes[0].lines)
+    assert (slow[1], fast[1], slow[0] / fast[0]) == pytest.approx((510, 510, 2), rel=0.03)
+    panels = chart(page, "rates").figure.axes
+    assert [[line.get_ydata()[0] for line in axes.lines] for axes in panels] == [
+        pytest.approx([10, 20])
+    ] * 2

@@ -8,8 +8,10 @@ import pandas as pd
 from ..core.comparison import RUNS_FILE, Comparison
 from ..core.samples import COUNTED, count_skipping
 from .content import MOST_TABLE_ROWS, Column, Page, Section, Table, sentences
+from .presentation import PLAIN, Presentation
 from .setting_distributions import distribution_section
 from .setting_means import chart_differences, chart_means
+from .setting_recordings import recording_sections
 from .summary_table import tabulate_summary
 from .units import count_of, format_number
 
@@ -31,7 +33,8 @@ _DRAWN = {
 }
 
 
-def build_comparison_page(comparison: Comparison) -> Page:
+def build_comparison_page(comparison: Comparison, presentation: Presentation = PLAIN) -> Page:
+    comparison = presentation.apply(comparison)
     runs = comparison.runs
     counted = runs[runs["status"].isin(COUNTED)]
     leading = [metric for metric in _LEADING if counted[metric].notna().any()][:1]
@@ -39,8 +42,9 @@ def build_comparison_page(comparison: Comparison) -> Page:
     varied = [metric for metric in others if counted[metric].nunique(dropna=False) > 1]
     sections = [
         _summary_section(comparison, leading),
-        _mean_section(comparison, counted, leading + varied),
-        distribution_section(comparison, counted),
+        _mean_section(comparison, counted, leading + varied, presentation),
+        distribution_section(comparison, counted, presentation),
+        *recording_sections(comparison, counted, presentation),
         _other_section(comparison, counted, varied),
         _run_section(comparison),
     ]
@@ -71,18 +75,22 @@ def _alerts(runs: pd.DataFrame, counted: pd.DataFrame) -> list[str]:
     return alerts
 
 
-def _mean_section(comparison: Comparison, counted: pd.DataFrame, metrics: list[str]) -> Section:
+def _mean_section(
+    comparison: Comparison, counted: pd.DataFrame, metrics: list[str], presentation: Presentation
+) -> Section:
     section = Section("Means")
     for index, metric in enumerate(filter(_DRAWN.__contains__, metrics)):
-        section.charts.append(chart_means(comparison, metric, _DRAWN[metric]))
-        if index == 0 and (differences := chart_differences(comparison, metric, _DRAWN[metric])):
+        section.charts.append(chart_means(comparison, metric, _DRAWN[metric], presentation))
+        if index == 0 and (
+            differences := chart_differences(comparison, metric, _DRAWN[metric], presentation)
+        ):
             section.charts.append(differences)
     if not section.charts:
         section.notes.append("No run that finished or was stopped has a value to draw.")
     elif count_skipping(counted):
         section.notes.append(
             "Fast-forward was at work. Counts of packets, marks, pauses and drops cover "
-            "only what was simulated, and the intervals do not include its error."
+            "only what was simulated. The intervals of jobs' times include its estimated error."
         )
     return section
 

@@ -19,6 +19,7 @@ class Curve:
     label: str
     values: Floats
     shares: Floats
+    is_highlighted: bool = False
 
     @classmethod
     def of(cls, label: str, values: Floats, weights: Floats | None = None) -> Curve:
@@ -69,8 +70,7 @@ def draw_distributions(
             np.r_[inside[0], inside, right] / unit.size,
             np.r_[0, curve.shares, curve.shares[-1]],
             where="post",
-            color=style.COLOURS[index],
-            linestyle=style.DASHES[index % len(style.DASHES)],
+            **style.get_line(index, curve.is_highlighted),
         )
     if is_log:
         axes.set_xscale("log")

@@ -36,6 +36,7 @@ class Mark(NamedTuple):
     is_partial: bool
     #: The ends of a paper's figure.
     paper: tuple[float, ...] = ()
+    is_highlighted: bool = False
 
 
 def draw_means(
@@ -62,7 +63,11 @@ def draw_means(
         _set_value_axis(axes, "y" if axis else "x", values, unit.label(quantity))
 
     names = list(labels) if axis and len(labels) > 1 else []
-    handles = [Line2D([], [], **style.get_look(index)) for index in range(len(names))]
+    stressed = {mark.label for mark in marks if mark.is_highlighted}
+    handles = [
+        Line2D([], [], **style.get_look(index, name in stressed))
+        for index, name in enumerate(names)
+    ]
     if any(mark.is_partial and not math.isnan(mark.estimate.mean) for mark in marks):
         names.append("Runs or work incomplete")
         handles.append(Line2D([], [], color="black", marker="o", **_HOLLOW))
@@ -86,7 +91,7 @@ def _draw_rows(axes: Axes, marks: Sequence[Mark], unit: Unit) -> None:
             axes.text(0.02, row, "no value", transform=place, va="center", size=7)
         elif mark.is_partial:
             axes.plot(mean[row], row, marker="o", color=style.BLUE, clip_on=False, **_HOLLOW)
-    style.name_rows(axes, [mark.label for mark in marks])
+    style.name_rows(axes, [mark.label for mark in marks], [mark.is_highlighted for mark in marks])
     axes.grid(axis="x")
 
 
@@ -104,7 +109,7 @@ def _draw_lines(
         places[:, 0] += (index - middle) * min(0.012, 0.04 / max(middle, 1))
         x = to_page.inverted().transform(places)[:, 0]
         mean, low, high = np.array([mark.estimate for mark in line]).T / unit.size
-        look = style.get_look(index)
+        look = style.get_look(index, any(mark.is_highlighted for mark in line))
         axes.errorbar(x, mean, [mean - low, high - mean], capsize=2, **look)[0].set_clip_on(False)
         hollow = [mark.is_partial for mark in line]
         axes.plot(x[hollow], mean[hollow], **look | _HOLLOW)

@@ -3,6 +3,7 @@
 
 import base64
 import os
+from collections.abc import Mapping, Sequence
 from importlib import resources
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from .comparison_page import build_comparison_page
 from .content import Page
 from .folder import write_files
 from .labels import shorten
+from .presentation import PLAIN, Presentation
 from .run.page import build_run_page
 
 PAGE_NAME = "index.html"
@@ -26,13 +28,21 @@ PAGE_NAME = "index.html"
 def write_report(
     source: StrPath | Results | Comparison,
     output: StrPath | None = None,
+    *,
+    labels: Mapping[str, str] | None = None,
+    order: Sequence[str] = (),
+    highlight: str | None = None,
 ) -> Path:
     """Writes the page and its figures to the folder `output`, by default `report` in the source's.
 
-    Returns the page's path.
+    For a comparison, `labels` renames values of the varied keys, `order` lists those that come
+    first, and `highlight` is one to stand out. Returns the page's path.
     """
+    presentation = Presentation(labels or {}, tuple(order), highlight)
     if not isinstance(source, Results | Comparison):
         source = _open(Path(source))
+    if isinstance(source, Results) and presentation != PLAIN:
+        raise Error("labels, an order and a highlight are for a comparison, and this is one run")
     if output is None and isinstance(source, Results) and source.is_temporary:
         raise Error("these results are temporary; give write_report, or run, an output folder")
     folder = source.directory / "report" if output is None else Path(output).absolute()
@@ -43,7 +53,7 @@ def write_report(
         if isinstance(source, Results):
             page = build_run_page(source)
         else:
-            page = build_comparison_page(source)
+            page = build_comparison_page(source, presentation)
         for section in page.sections:
             for chart in section.charts:
                 for suffix, content in style.render(chart.figure).items():

@@ -11,6 +11,7 @@ from ..core.results import Results
 from . import style
 from .content import Chart, Section, sentences
 from .distribution import Curve, draw_distributions, label_finished
+from .presentation import Presentation
 from .series import Floats
 from .settings import choose_rows, label_keys, label_values
 from .units import count_of, time_unit
@@ -19,11 +20,13 @@ _MOST_CURVES = 6
 _BOX = {"whislo": 0.05, "q1": 0.25, "med": 0.5, "q3": 0.75, "whishi": 0.95}
 
 
-def distribution_section(comparison: Comparison, counted: pd.DataFrame) -> Section:
+def distribution_section(
+    comparison: Comparison, counted: pd.DataFrame, presentation: Presentation
+) -> Section:
     section = Section("Completion times")
     for noun in ["job", "flow"]:
         if (counted[f"{noun}s_finished"] > 0).any():
-            section.charts.append(_draw_pooled(comparison, counted, noun))
+            section.charts.append(_draw_pooled(comparison, counted, noun, presentation))
     if not section.charts:
         section.notes.append("No run that counts finished a job or a flow.")
     return section
@@ -39,7 +42,9 @@ def _list_times(results: Results, noun: str) -> Floats:
     return np.array([results.flows["fct_s"][so_far.index], so_far])
 
 
-def _draw_pooled(comparison: Comparison, counted: pd.DataFrame, noun: str) -> Chart:
+def _draw_pooled(
+    comparison: Comparison, counted: pd.DataFrame, noun: str, presentation: Presentation
+) -> Chart:
     settings = comparison.runs.drop_duplicates("setting")
     chosen, note = choose_rows(len(settings))
     settings = settings.iloc[chosen]
@@ -58,6 +63,9 @@ def _draw_pooled(comparison: Comparison, counted: pd.DataFrame, noun: str) -> Ch
         elif finished:
             labels[row] = label_finished(labels[row], finished, len(times))
             curves[row] = Curve.of(labels[row], so_far[~np.isnan(so_far)])
+    highlighted = presentation.find_highlighted(settings, comparison.keys)
+    for row, curve in curves.items():
+        curve.is_highlighted = highlighted[row]
 
     quantity = f"{noun.capitalize()} completion time"
     title = label_keys(comparison.keys)
@@ -90,7 +98,9 @@ def _draw_boxes(labels: list[str], title: str, curves: dict[int, Curve], quantit
         axes.plot([first, last], [row, row], color="black", linewidth=0.6)
         axes.barh(row, upper - lower, 0.6, lower, color=style.BLUE, zorder=2)
         axes.plot(median, row, "k|", markersize=9)
-    style.name_rows(axes, labels)
+    style.name_rows(
+        axes, labels, [row in curves and curves[row].is_highlighted for row in range(len(labels))]
+    )
     axes.set_ylabel(title.replace(", ", ",\n"), fontsize=7)
     axes.grid(axis="x")
     if style.wants_log(low, high):

@@ -8,11 +8,14 @@ from ..core.samples import Estimate
 from . import style
 from .content import Chart, sentences
 from .mean_chart import Mark, draw_means
+from .presentation import Presentation
 from .settings import choose_rows, find_numeric_key, label_keys, label_values
 from .units import metric_unit
 
 
-def chart_means(comparison: Comparison, metric: str, label: str) -> Chart:
+def chart_means(
+    comparison: Comparison, metric: str, label: str, presentation: Presentation
+) -> Chart:
     summary, settings = comparison.summary(metric), comparison.runs.drop_duplicates("setting")
     axis = find_numeric_key(comparison.values)
     if axis and len(summary) <= len(axis.positions) * len(style.COLOURS):
@@ -28,6 +31,7 @@ def chart_means(comparison: Comparison, metric: str, label: str) -> Chart:
     estimates = map(Estimate, summary["mean"], summary["low"], summary["high"])
     is_partial = summary["caveat"] != ""
     marks = list(map(Mark, label_values(settings, keys), values, estimates, is_partial))
+    marks = _highlight(marks, presentation.find_highlighted(settings, keys))
     unit = metric_unit(metric, summary["mean"])
     caption = sentences(
         f"{label}: means over the seeds, with 95% confidence intervals.",
@@ -38,7 +42,9 @@ def chart_means(comparison: Comparison, metric: str, label: str) -> Chart:
     return Chart(metric.removesuffix("_s").replace("_", "-"), figure, caption)
 
 
-def chart_differences(comparison: Comparison, metric: str, label: str) -> Chart | None:
+def chart_differences(
+    comparison: Comparison, metric: str, label: str, presentation: Presentation
+) -> Chart | None:
     keys, summary = comparison.keys, comparison.summary(metric).set_index("setting")
     others = summary[summary.index != summary["baseline"]]
     if not others["pairs"].any():
@@ -51,6 +57,7 @@ def chart_differences(comparison: Comparison, metric: str, label: str) -> Chart 
     is_partial = others["caveat"] + others["baseline"].map(summary["caveat"]) != ""
     labels = label_values(settings.loc[others.index], keys)
     marks = list(map(Mark, labels, [""] * len(rows), estimates, is_partial))
+    marks = _highlight(marks, presentation.find_highlighted(settings.loc[others.index], keys))
     key = next(key for key in keys if len(comparison.values[key]) > 1)
     quantity = f"{label},\nless that with {label_values(settings.head(1), [key])[0]}"
     unit = metric_unit(metric, others["difference"])
@@ -66,6 +73,10 @@ def chart_differences(comparison: Comparison, metric: str, label: str) -> Chart 
         note,
     )
     return Chart("paired-differences", figure, caption)
+
+
+def _highlight(marks: list[Mark], chosen: list[bool]) -> list[Mark]:
+    return [mark._replace(is_highlighted=it) for mark, it in zip(marks, chosen, strict=True)]
 
 
 def _explain_marks(counts: "pd.Series[int]", is_partial: "pd.Series[bool]") -> str:

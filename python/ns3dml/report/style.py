@@ -37,6 +37,7 @@ MARKERS = "os^Dv<>PXp"
 # Viridis from light to dark, without the yellow that vanishes on white.
 LOAD_COLOURS = ListedColormap(colormaps["viridis_r"](range(16, 256))).with_extremes(bad="white")
 
+_HIGHLIGHTED: dict[str, Any] = {"linewidth": 2.4, "zorder": 2.5}
 _SETTINGS: dict[str, Any] = {
     "font.size": 8,
     "xtick.labelsize": 7,
@@ -88,13 +89,15 @@ def new_panels(
     return figure, list(figure.axes)
 
 
-def get_look(index: int) -> dict[str, Any]:
+def get_line(index: int, is_highlighted: bool = False) -> dict[str, Any]:
     """Of one among several lines."""
-    return {
-        "color": COLOURS[index % len(COLOURS)],
-        "marker": MARKERS[index % len(MARKERS)],
-        "linestyle": DASHES[index % len(DASHES)],
-    }
+    line = {"color": COLOURS[index % len(COLOURS)], "linestyle": DASHES[index % len(DASHES)]}
+    return line | (_HIGHLIGHTED if is_highlighted else {})
+
+
+def get_look(index: int, is_highlighted: bool = False) -> dict[str, Any]:
+    """The same with a marker."""
+    return get_line(index, is_highlighted) | {"marker": MARKERS[index % len(MARKERS)]}
 
 
 def add_notice(figure: Figure, notice: str) -> None:
@@ -133,8 +136,11 @@ def fill_steps(axes: Axes, values: Floats, edges: Floats, below: Floats | float 
     return area
 
 
-def name_rows(axes: Axes, labels: Sequence[str]) -> None:
+def name_rows(axes: Axes, labels: Sequence[str], highlighted: Sequence[bool] = ()) -> None:
     axes.set_yticks(range(len(labels)), labels)
+    for row in (row for row, is_highlighted in enumerate(highlighted) if is_highlighted):
+        axes.get_yticklabels()[row].set_fontweight("bold")
+        axes.axhspan(row - 0.45, row + 0.45, color=ORANGE, alpha=0.2, linewidth=0, zorder=0)
     axes.set_ylim(len(labels) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
 

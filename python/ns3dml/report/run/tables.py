@@ -26,6 +26,7 @@ _COLUMNS = {
     "links": "from to rate_bps bytes peak_queue_bytes ecn_marks pfc_pauses drops mean_rate_bps?",
     "congestion": "start_s end_s peak_queue_bytes ecn_marks pfc_pauses drops",
     "queue": "from to time_s link priority bytes peak_bytes",
+    "rate": "time_s connection stripe src dst rate_bps",
 }
 # Version 0.1.0 did not write them.
 _LATER_COLUMNS = {"ideal_fct_s", "mean_rate_bps"}
