@@ -80,9 +80,14 @@ def test_tables_files_and_kept_runs(tmp_path):
     write(tmp_path, one + "metrics: [mean_iteration_s]")
     lines = reproduce(tmp_path, "--only", "one", "--quick")
     assert lines[-1].startswith("Runs: 4, of which 4 reused")
+    assert any(line.startswith("4 of 4 runs gave results") for line in lines)
+    assert not any("Fast" in line or "Paper" in line for line in lines)
+    assert not list(folder.glob("mean_jct_s.*"))
+
+    write(tmp_path, one + "metrics: [mean_iteration_s]\nquick: {ranks: true}")
+    lines = reproduce(tmp_path, "--only", "one", "--quick")
     assert "Fast 1 10.00 ms" in lines and "Paper: not available" in lines
     assert any("no evidence" in line for line in lines)
-    assert not list(folder.glob("mean_jct_s.*"))
 
 
 @pytest.mark.usefixtures("unsaved_figures")

@@ -32,7 +32,9 @@ def test_quick(folder, tmp_path, monkeypatch, capsys):
         for metric in [] if plan.layout.skip else plan.metrics:
             rows = read_rows(output / plan.name / f"{metric.name}.csv")
             assert rows and all(row["mean"] for row in rows)
-            assert f"{plan.name}/{metric.name}.png" in (output / "summary.md").read_text()
+            assert (
+                f"{plan.name}/{metric.name}.png" in (output / "summary.md").read_text()
+            ) == plan.layout.ranks
 
 
 @each_experiment

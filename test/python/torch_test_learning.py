@@ -130,4 +130,4 @@ def test_the_quick_experiment(dml, tmp_path):
     assert matched == pytest.approx(flash, rel=0.002) and flash < 0.99 * 32 * 45_713e-6
     ends = [row["time_s"] for row in read_rows(folder / "accuracy-by-time.csv")]
     assert ends == [row["mean"] for row in read_rows(folder / "mean_jct_s.csv")]
-    assert "training/loss-by-time.png" in (folder.parent / "summary.md").read_text()
+    assert (folder / "loss-by-time.png").read_bytes().startswith(b"\x89PNG")

@@ -146,7 +146,8 @@ def compare_hardware(runner: Runner, options: argparse.Namespace) -> None:
 
 def main() -> None:
     tables = {"accuracy": compare_accuracy, "speed": compare_speed, "hardware": compare_hardware}
-    tables |= packets.TABLES | traces.TABLES
+    tables |= packets.TABLES
+    tables |= traces.TABLES
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", choices=tables)
     parser.add_argument("-o", "--output", type=Path, default=Path("results/validation"))

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ...core.files import Files, writing
 from ...core.options import Parser
+from ...core.samples import COUNTED
 from ...core.scenario import Scenario
 from ...errors import Error, describe_unknown
 from ...learning.needs_torch import require_torch
@@ -32,6 +33,7 @@ from .summary import Summary
 from .tables import make_tables
 
 _QUICK = "Quick run: a check that the experiment works, and no evidence."
+_UNRANKED = "They are too small to rank the schedulers, so no table is shown."
 _STATISTICS = (
     "Means over n seeds ± their 95% confidence intervals. A percentage is a difference, paired by "
     "seed, over the mean that it is set against."
@@ -120,16 +122,22 @@ def _present(summary: Summary, outcome: Outcome) -> Files:
     notice = _QUICK if plan.mode == "quick" else ""
     summary.add_heading(plan.title, 2)
     summary.add_text(f"{plan.path.name}: {plan.layout.scenario.name}, {listed}.", plan.note, notice)
+    if not plan.layout.ranks:
+        ended = outcome.runs["status"].isin(COUNTED).sum()
+        summary.add_text(
+            f"{ended} of {count_of(len(outcome.runs), 'run')} gave results. {_UNRANKED}"
+        )
     files: Files = {}
 
     def add_plot(name: str, label: str, table: str, plots: dict[str, bytes]) -> None:
         files[outcome.folder / f"{name}.csv"] = table
         files.update({outcome.folder / f"{name}.{suffix}": it for suffix, it in plots.items()})
-        summary.add_picture(label, f"{plan.name}/{name}.png")
+        if plan.layout.ranks:
+            summary.add_picture(label, f"{plan.name}/{name}.png")
 
     for metric in plan.metrics:
         cells = make_cells(outcome, metric)
-        for table in make_tables(plan, metric, cells):
+        for table in make_tables(plan, metric, cells) if plan.layout.ranks else ():
             summary.add_table(table)
         plots = render_means(plan, metric, cells, notice)
         add_plot(metric.name, metric.label, format_means(plan, cells), plots)

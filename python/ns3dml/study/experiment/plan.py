@@ -35,6 +35,8 @@ class Layout:
     seeds: list[int]
     axes: dict[str, Points]
     skip: bool
+    #: False for a quick run that is too small to order its rows as the whole one does.
+    ranks: bool
 
 
 @dataclass(frozen=True)
@@ -145,7 +147,11 @@ def _read_overrides(node: Node | None) -> Overrides:
 
 
 def _read_layout(path: Path, base: Mapping[str, Node], schedulers: Points, mode: str) -> Layout:
-    block = base[mode].as_section([], _BLOCK_KEYS) if mode in base else {}
+    block = (
+        base[mode].as_section([], [*_BLOCK_KEYS, *["ranks"] * (mode == "quick")])
+        if mode in base
+        else {}
+    )
     keys = {**base, **block}
     scenario = keys["scenario"].as_file(path.parent)
 
@@ -166,7 +172,8 @@ def _read_layout(path: Path, base: Mapping[str, Node], schedulers: Points, mode:
         elif varied.pop(name, None) is None:
             node.fail(describe_unknown("axis", name, varied))
     axes |= {name: _read_axis(name, node) for name, node in varied.items()}
-    return Layout(scenario, fixed, seeds, axes, "skip" in keys and keys["skip"].as_flag())
+    skip, ranks = (name in keys and keys[name].as_flag() for name in ("skip", "ranks"))
+    return Layout(scenario, fixed, seeds, axes, skip, ranks or mode != "quick")
 
 
 def _read_seeds(node: Node) -> list[int]:

@@ -25,7 +25,7 @@ def render_means(plan: Plan, metric: Metric, cells: list[Cell], notice: str) -> 
 
     def mark(cell: Cell) -> Mark:
         value = cell.point[plan.along] if plan.along else ""
-        paper = (cell.paper and cell.paper.span) or ()
+        paper = (plan.layout.ranks and cell.paper and cell.paper.span) or ()
         return Mark(labels[cell.point[SCHEDULER]], value, cell.estimate, cell.is_partial, paper)
 
     panels = {title: list(map(mark, group)) for title, group in split_panels(plan, cells).items()}
