@@ -316,5 +316,44 @@ TEST(JointPsOrder, StartsTheShortestWaitingJobFirst)
     EXPECT_EQ(results.jobs[2].start, Seconds(1));
 }
 
+TEST(JointPsOrder, PreemptsOnlyWhereThatRepaysTheRestart)
+{
+    // At 1 s, the first job has 9 s left, and a restart costs it 2 s.
+    for (const auto& [iterations, firstEnd] : {std::pair(6, 18), {8, 10}})
+    {
+        Simulation simulation = PrepareJointPs(Star().Hosts(1));
+        const Job job = Job(0, Seconds(1)).Workers(1).Costs({Seconds(2), Seconds(2), Seconds(2)});
+        simulation.Submit(Job(job).Iterations(10));
+        simulation.Submit(Job(job).Iterations(iterations), Seconds(1));
+        EXPECT_EQ(simulation.Run().jobs[0].finish, Seconds(firstEnd));
+    }
+}
+
+TEST(JointPsOrder, NeverSlowsAJobThatIsAlone)
+{
+    const auto run = [](const Job& job, const char* transport, const char* priority) {
+        Simulation simulation(Star().Hosts(6).Rate("25Gbps"));
+        NetworkConfig network;
+        network.transport = transport;
+        simulation.SetNetwork(network);
+        simulation.SetScheduler({"fifo", "pack", priority});
+        simulation.Submit(Job(job).Hosts({0, 1, 2, 3}).Jitter(0.05).Iterations(30));
+        return SecondsOf(simulation.Run().jobs[0].finish);
+    };
+    const Job ring(2'000'000, MilliSeconds(1));
+    for (const Job& job : {ring,
+                           Job(ring).ServerHosts({4, 5}),
+                           Job(ring).ServerHosts({0, 1}),
+                           Job(ring).ServerHosts({4, 5}).Staleness(2),
+                           Job(ring).AsyncParameterServers(2).ServerHosts({4, 5})})
+    {
+        for (const char* transport : {"fluid", "rdma"})
+        {
+            EXPECT_LE(run(job, transport, "mrtf"), 1.001 * run(job, transport, "none"))
+                << job.GetSpec().sync << ' ' << transport;
+        }
+    }
+}
+
 } // namespace
 } // namespace ns3::dml::test

@@ -78,6 +78,7 @@ PrepareLongQueue(const std::string& queue, const std::string& placement)
     simulation.SetScheduler({queue, placement, "none"});
     simulation.SetAttribute("ns3::dml::FifoQueue::Backfill", "true");
     simulation.SetAttribute("ns3::dml::SrtfQueue::Preemptive", "false");
+    simulation.SetAttribute("ns3::dml::MrtfPolicy::Preemptive", "false");
     return simulation;
 }
 

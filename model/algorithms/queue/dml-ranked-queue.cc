@@ -96,6 +96,13 @@ RankedQueue::GetRestartSeconds(const JobState& job)
     return job.start ? job.spec.options->costs.preempt.GetSeconds() : 0;
 }
 
+double
+RankedQueue::GetSwapSeconds(const JobState& job)
+{
+    const bool isRunning = job.status == JobStatus::Running;
+    return GetRestartSeconds(job) - (isRunning ? job.spec.options->costs.preempt.GetSeconds() : 0);
+}
+
 std::vector<JobId>
 RankedQueue::Reorder(const ClusterView& view)
 {

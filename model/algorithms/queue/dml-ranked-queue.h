@@ -37,6 +37,8 @@ class RankedQueue : public QueuePolicy
     static double GetSecondsLeft(const JobState& job, const ClusterView& view);
     /// Seconds that it would idle before it goes on, if it is or stays placed.
     static double GetRestartSeconds(const JobState& job);
+    /// To add to a job's time left, so that a swap is made only if it repays the restart.
+    static double GetSwapSeconds(const JobState& job);
 
   private:
     /// A job that the placement policy did not place after others had made room for it.

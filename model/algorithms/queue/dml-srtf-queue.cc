@@ -35,11 +35,8 @@ class SrtfQueue : public detail::RankedQueue
         Scores scores;
         for (const JobId id : jobs)
         {
-            // Swapping two jobs pays only if the newcomer is shorter by more than the restart.
             const JobState& job = view.GetJob(id);
-            const double lead =
-                job.status == JobStatus::Running ? job.spec.options->costs.preempt.GetSeconds() : 0;
-            scores[id].offset = GetSecondsLeft(job, view) + GetRestartSeconds(job) - lead;
+            scores[id].offset = GetSecondsLeft(job, view) + GetSwapSeconds(job);
         }
         return scores;
     }

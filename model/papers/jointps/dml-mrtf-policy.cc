@@ -32,6 +32,11 @@ MrtfPolicy::GetTypeId()
                 BooleanValue(true),
                 MakeBooleanAccessor(&MrtfPolicy::m_predicts),
                 MakeBooleanChecker())
+            .AddAttribute("Preemptive",
+                          "Whether a running job gives way to a shorter one.",
+                          BooleanValue(true),
+                          MakeBooleanAccessor(&MrtfPolicy::m_preempts),
+                          MakeBooleanChecker())
             .AddAttribute("Pace",
                           "Whether to set each flow's rate. Otherwise only classes keep the order.",
                           BooleanValue(true),
@@ -67,14 +72,36 @@ QueueDecision
 MrtfPolicy::Admit(const ClusterView& view)
 {
     m_predictor.Forget(view);
-    for (const JobId id : m_backlog.Follow(view).jobs)
+    if (m_preempts && !m_byArrival)
+    {
+        // Each epoch changes a prediction.
+        if (!view.GetWaiting().empty())
+        {
+            RankAgain();
+        }
+        return RankedQueue::Admit(view);
+    }
+    // With no room to make, the placement policy can be asked about each job.
+    for (const JobId id : m_waiting.Follow(view).jobs)
     {
         if (const JobState& job = view.GetJob(id); job.status == JobStatus::Waiting)
         {
-            m_backlog.Rank(id, {GetKey(job, view)}, {true, 0, id});
+            m_waiting.Rank(id, {GetKey(job, view)}, {true, 0, id});
         }
     }
-    return m_backlog.Backfill(view);
+    return m_waiting.Backfill(view);
+}
+
+MrtfPolicy::Scores
+MrtfPolicy::Rank(const std::vector<JobId>& jobs, const ClusterView& view)
+{
+    Scores scores;
+    for (const JobId id : jobs)
+    {
+        const JobState& job = view.GetJob(id);
+        scores[id].offset = GetKey(job, view) + GetSwapSeconds(job);
+    }
+    return scores;
 }
 
 TrafficDecision
@@ -85,6 +112,19 @@ MrtfPolicy::PlanTraffic(const ClusterView& view)
     for (const JobId id : view.GetRunning())
     {
         order.emplace(GetKey(view.GetJob(id), view), id);
+    }
+    m_alone = {view.GetRunning().begin(), view.GetRunning().end()};
+    std::map<LinkId, JobId> firstUsers;
+    for (const JobId id : view.GetRunning())
+    {
+        for (const auto& [link, bytes] : view.GetJob(id).linkBytes)
+        {
+            if (const auto [first, isNew] = firstUsers.emplace(link, id); !isNew)
+            {
+                m_alone.erase(id);
+                m_alone.erase(first->second);
+            }
+        }
     }
     TrafficDecision decision;
     detail::LinkRanking ranking;
@@ -129,7 +169,17 @@ MrtfPolicy::Steer(const std::vector<const Coflow*>& coflows, const ClusterView& 
         return std::pair(view.GetJob(coflows[a]->job).rank, a) <
                std::pair(view.GetJob(coflows[b]->job).rank, b);
     });
-    return m_pacer.Pace(coflows, order, view);
+    std::vector<CoflowDecision> decisions = m_pacer.Pace(coflows, order, view);
+    for (size_t i = 0; i < coflows.size(); ++i)
+    {
+        // To end flows together holds back a worker that need not wait for the others.
+        if (const JobId id = coflows[i]->job;
+            m_alone.count(id) > 0 && !detail::PullsFollowPushes(view.GetJob(id).spec))
+        {
+            decisions[i].flows.assign(coflows[i]->flows.size(), {});
+        }
+    }
+    return decisions;
 }
 
 } // namespace ns3::dml

@@ -3,18 +3,18 @@
 #ifndef DML_MRTF_POLICY_H
 #define DML_MRTF_POLICY_H
 
-#include "ns3/dml-backlog.h"
 #include "ns3/dml-coflow-pacer.h"
 #include "ns3/dml-epoch-predictor.h"
+#include "ns3/dml-ranked-queue.h"
 
 namespace ns3::dml
 {
 
 /**
- * `mrtf`, minimum remaining time first, in our reconstruction of JointPS. As a queue it starts the
- * jobs in that order and pre-empts none. As a priority it gives them classes and rates in it.
+ * `mrtf`, minimum remaining time first, in our reconstruction of JointPS. As a queue it runs the
+ * jobs in that order. As a priority it gives them classes and rates in it.
  */
-class MrtfPolicy : public QueuePolicy, public FlowPolicy
+class MrtfPolicy : public detail::RankedQueue, public FlowPolicy
 {
   public:
     static TypeId GetTypeId();
@@ -26,14 +26,18 @@ class MrtfPolicy : public QueuePolicy, public FlowPolicy
                                       const ClusterView& view) override;
 
   private:
+    Scores Rank(const std::vector<JobId>& jobs, const ClusterView& view) override;
     /// Jobs are served from the lowest key.
     double GetKey(const JobState& job, const ClusterView& view);
 
     EpochPredictor m_predictor;
     detail::CoflowPacer m_pacer;
-    detail::Backlog m_backlog;
+    detail::Backlog m_waiting;
+    /// The running jobs that share no link with another.
+    std::set<JobId> m_alone;
 
     bool m_predicts = true;
+    bool m_preempts = true;
     bool m_paces = true;
     bool m_byArrival = false;
 };
