@@ -1,16 +1,18 @@
 title: Wrong estimates of U / L
 note: >-
   With 200 jobs. "L as printed" takes each job's utility after the last slot, as the paper's formula
-  does, down to 1e-250 of its value. "OASiS with L tuned" in the other tables is L x 100,000.
+  does, down to 1e-250 of its value.
 scenario: cluster.yaml
 schedulers:
   OASiS:
   U / 100: {scheduler: oasis, attributes.ns3::dml::Oasis::HighFactor: 0.01}
   U x 100: {scheduler: oasis, attributes.ns3::dml::Oasis::HighFactor: 100}
-  L as printed: {scheduler: oasis, attributes.ns3::dml::Oasis::Floor: 1e-250}
-  L x 100: {scheduler: oasis, attributes.ns3::dml::Oasis::LowFactor: 100}
-  L x 100,000: {scheduler: oasis, attributes.ns3::dml::Oasis::LowFactor: 1e5}
-  L x 10,000,000: {scheduler: oasis, attributes.ns3::dml::Oasis::LowFactor: 1e7}
+  L / 4: {scheduler: oasis, attributes.ns3::dml::Oasis::DemandShare: 0.015625}
+  L x 4: {scheduler: oasis, attributes.ns3::dml::Oasis::DemandShare: 0.25}
+  L as printed:
+    scheduler: oasis
+    attributes.ns3::dml::Oasis::LowestPrice: bound
+    attributes.ns3::dml::Oasis::Floor: 1e-250
 metrics: [total_utility]
 quick: {skip: true}
 full:

@@ -5,12 +5,12 @@ note: >-
 
 # Every job is held to the bandwidth that it reserves, as in the paper's model. Settings are the best
 # with 300 jobs on cluster.yaml, on seed 101, among:
-#   L     the formula's, times a power of ten
 #   RRH   a threshold of 0, 1, 5, 10, 20
 #   Dorm  Unfairness 0.1, 0.2 x ResizedShare 0.1, 0.2
+# OASiS has its defaults. Its DemandShare was chosen on seeds 101 and 102, from 1, 1/2, ... 1/32.
 schedulers:
   OASiS: {scheduler: oasis}
-  OASiS with L tuned: {scheduler: oasis, attributes.ns3::dml::Oasis::LowFactor: 1e5}
+  OASiS with the paper's L: {scheduler: oasis, attributes.ns3::dml::Oasis::LowestPrice: bound}
   FIFO: {scheduler: {queue: fifo, placement: round-robin, priority: reserved}}
   DRF: {scheduler: {queue: drf, placement: round-robin, priority: reserved}}
   RRH:

@@ -5,7 +5,6 @@ note: >-
 scenario: testbed.yaml
 set: {stop: 500ms}
 seeds: 10
-without: [OASiS with L tuned]   # it is tuned for the large cluster
 vary:
   network.transport: [rdma, fluid]
 metrics: [total_utility]

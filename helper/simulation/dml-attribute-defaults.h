@@ -21,6 +21,8 @@ inline const std::map<std::string, std::string> FIRST_RELEASE_DEFAULTS{
     {"ns3::dml::Hpcc::MaxStage", "0"},
     {"ns3::dml::Hpcc::Preset", "fork"},
     {"ns3::dml::Hpcc::StepShare", "0.0004"},
+    {"ns3::dml::MrtfPolicy::Preemptive", "false"},
+    {"ns3::dml::Oasis::LowestPrice", "bound"},
     {"ns3::dml::Swift::FitBuffer", "false"},
     {"ns3::dml::Switch::DropCandidates", "0"},
     {"ns3::dml::Switch::EcnCeiling", "0"},

@@ -136,6 +136,27 @@ TEST(OasisPrices, RiseFromLToU)
     EXPECT_THAT(PriceTwoJobs(1, 1e-9).GetPrice({1, 0}, {0, 0}, host), IsWithin(1e-12, lowest));
 }
 
+TEST(OasisPrices, DemandRaisesLForEachResourceApart)
+{
+    const Resources host{8, 8};
+    detail::ExponentialPrices prices = PriceTwoJobs(1, 1);
+    prices.SetDemand(6, {12, 6000});
+    EXPECT_THAT(prices.GetPrice({1, 0}, host, host), IsWithin(1e-12, 0.5));
+    EXPECT_THAT(prices.GetPrice({1, 0}, {4, 0}, host), IsWithin(1e-12, std::sqrt(0.5 * 32)));
+    EXPECT_THAT(prices.GetPrice({0, 1}, host, host), IsWithin(1e-12, 0.1 / 32));
+}
+
+TEST(OasisPrices, TheInflowOfUtilityCountsFromTheFirstJobAndForgets)
+{
+    detail::Inflow inflow(10);
+    EXPECT_EQ(inflow.GetPerSlot(100), 0);
+    inflow.Add(100, 12);
+    inflow.Add(102, 20);
+    EXPECT_EQ(inflow.GetPerSlot(103), 8);
+    EXPECT_EQ(inflow.GetPerSlot(110), 2);
+    EXPECT_EQ(inflow.GetPerSlot(112), 0);
+}
+
 TEST(OasisOffer, FillsTheCheapestHostsAndAddsServersByBandwidth)
 {
     JobState job;

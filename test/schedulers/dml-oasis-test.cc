@@ -53,12 +53,28 @@ TEST(Oasis, RejectsAJobThatIsNotWorthItsPrice)
         return RunBaseline(1,
                            OASIS_KEYS + "  - {<<: *first, iterations: 10, utility: {kind: step, " +
                                "target: 11s, value: " + value + "}}",
-                           {"attributes.ns3::dml::Oasis::Floor=0.01"})
+                           {"attributes.ns3::dml::Oasis::Floor=0.01",
+                            "attributes.ns3::dml::Oasis::LowestPrice=bound"})
             .jobs[1]
             .status;
     };
     EXPECT_EQ(offer("9.3e-7"), JobStatus::Rejected);
     EXPECT_EQ(offer("9.5e-7"), JobStatus::Finished);
+}
+
+TEST(Oasis, PricesAnEmptyHostByTheDemandSoFar)
+{
+    // In two slots, 50 has arrived with work for a quarter of the GPUs. So L is a sixteenth of
+    // 25 x 1/4, over 4 GPUs, which is 0.098.
+    const auto offer = [](const std::string& value) {
+        return RunBaseline(1,
+                           OASIS_KEYS + "  - {<<: *first, iterations: 10, arrival: 10.1s, " +
+                               "utility: {kind: step, target: 11s, value: " + value + "}}")
+            .jobs[1]
+            .status;
+    };
+    EXPECT_EQ(offer("0.096"), JobStatus::Rejected);
+    EXPECT_EQ(offer("0.1"), JobStatus::Finished);
 }
 
 TEST(Oasis, BooksFromTheNextBoundaryAndNotBeyondTheEnd)

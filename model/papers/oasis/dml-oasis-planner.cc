@@ -59,7 +59,9 @@ OasisPlanner::OasisPlanner(const OasisSettings& settings, const ClusterView& vie
       m_view(view),
       m_calendar(view),
       m_prices{ExponentialPrices(settings.lowFactor, settings.highFactor),
-               ExponentialPrices(settings.lowFactor, settings.highFactor)}
+               ExponentialPrices(settings.lowFactor, settings.highFactor)},
+      m_utility(settings.horizon),
+      m_work(settings.horizon)
 {
 }
 
@@ -197,25 +199,37 @@ OasisPlanner::Observe(const JobState& job, const SlotProblem& problem, double be
     const double worstUtility = std::max({GetUtility(job, problem.slots - 1),
                                           atOnce * m_settings.floor,
                                           std::numeric_limits<double>::min()});
-    const auto describe = [&](const Resources& need, bool avoidsGpus) {
+    // Without the job itself, or the first to arrive would be priced out of an empty cluster.
+    const uint64_t now = GetFirstSlot();
+    const double inflow =
+        m_settings.demandShare * m_utility.GetPerSlot(now) * std::min(1.0, m_work.GetPerSlot(now));
+    const auto observe = [&](ExponentialPrices& prices, const Resources& need, bool avoidsGpus) {
         ExponentialPrices::Evidence evidence{need,
                                              static_cast<double>(problem.work),
                                              bestUtility,
                                              worstUtility};
+        ResourceVector total{};
         for (const Resources& capacity : m_calendar.GetCapacity())
         {
             if (CountRoom(capacity, need) > 0 && !(avoidsGpus && capacity.gpus > 0))
             {
                 AddResourceVector(evidence.supply, capacity, slots);
+                AddResourceVector(total, capacity, 1);
             }
         }
-        return evidence;
+        prices.Observe(evidence);
+        prices.SetDemand(inflow, total);
+        return DivideResources(ToResourceVector(need), total);
     };
-    m_prices.workers.Observe(describe(GetWorkerNeed(job.spec), false));
+    const ResourceVector shares = observe(m_prices.workers, GetWorkerNeed(job.spec), false);
+    m_utility.Add(now, bestUtility);
+    m_work.Add(now,
+               static_cast<double>(problem.work) * *std::max_element(shares.begin(), shares.end()));
     if (job.spec.UsesServers())
     {
-        m_prices.servers.Observe(describe(GetServerNeed(job.spec),
-                                          job.spec.options->serverSite == ServerSite::WithoutGpus));
+        observe(m_prices.servers,
+                GetServerNeed(job.spec),
+                job.spec.options->serverSite == ServerSite::WithoutGpus);
     }
 }
 

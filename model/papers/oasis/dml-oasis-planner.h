@@ -25,6 +25,8 @@ struct OasisSettings
     double floor = 0;
     double lowFactor = 1;
     double highFactor = 1;
+    /// Zero for the bound alone.
+    double demandShare = 0;
 };
 
 /// Prices jobs, and books slots for them from the next boundary on.
@@ -64,6 +66,9 @@ class OasisPlanner
     const ClusterView& m_view;
     Calendar m_calendar;
     TaskPrices m_prices;
+    Inflow m_utility;
+    /// In slots of the whole cluster, by the resource that each job needs most.
+    Inflow m_work;
 };
 
 } // namespace detail

@@ -52,6 +52,16 @@ ExponentialPrices::Observe(const Evidence& job)
     m_smallestShare = std::min({m_smallestShare, use - std::log(SumPricedUnits(job.supply)), 0.0});
 }
 
+void
+ExponentialPrices::SetDemand(double utilityPerSlot, const ResourceVector& capacity)
+{
+    const ResourceVector units = DivideResources(capacity, PRICED_UNITS);
+    for (size_t kind = 0; kind < units.size(); ++kind)
+    {
+        m_demanded[kind] = units[kind] > 0 ? std::log(utilityPerSlot / units[kind]) : -UNSEEN;
+    }
+}
+
 double
 ExponentialPrices::GetPrice(const Resources& need,
                             const Resources& free,
@@ -59,17 +69,43 @@ ExponentialPrices::GetPrice(const Resources& need,
 {
     const ResourceVector units = DivideResources(ToResourceVector(need), PRICED_UNITS);
     const ResourceVector left = DivideResources(ToResourceVector(free), ToResourceVector(capacity));
-    const double lowest = m_smallestShare + m_lowestUnitUtility - std::log(4) + m_lowFactor;
+    const double bound = m_smallestShare + m_lowestUnitUtility - std::log(4) + m_lowFactor;
     double price = 0;
     for (size_t kind = 0; kind < units.size(); ++kind)
     {
         if (units[kind] > 0)
         {
+            const double lowest = std::max(bound, m_demanded[kind]);
             const double ratio = std::max(m_highest[kind] + m_highFactor - lowest, 0.0);
             price += units[kind] * std::exp(lowest + (1 - left[kind]) * ratio);
         }
     }
     return price;
+}
+
+Inflow::Inflow(uint64_t memory)
+    : m_memory(memory)
+{
+}
+
+void
+Inflow::Add(uint64_t slot, double amount)
+{
+    m_first = m_first.value_or(slot);
+    m_amounts[slot] += amount;
+}
+
+double
+Inflow::GetPerSlot(uint64_t slot)
+{
+    const uint64_t slots = std::min(m_memory, slot + 1 - m_first.value_or(slot));
+    m_amounts.erase(m_amounts.begin(), m_amounts.lower_bound(slot + 1 - slots));
+    double sum = 0;
+    for (const auto& [when, amount] : m_amounts)
+    {
+        sum += amount;
+    }
+    return sum / static_cast<double>(slots);
 }
 
 } // namespace ns3::dml::detail

@@ -6,6 +6,8 @@
 #include "ns3/dml-resource-shares.h"
 
 #include <limits>
+#include <map>
+#include <optional>
 
 namespace ns3::dml::detail
 {
@@ -28,10 +30,13 @@ class ExponentialPrices
         ResourceVector supply{};
     };
 
-    /// The factors multiply the estimates of L and of each U.
+    /// The factors multiply the bound on L, and each U.
     explicit ExponentialPrices(double lowFactor = 1, double highFactor = 1);
 
     void Observe(const Evidence& job);
+    /// Raises each resource's L until all of it costs @p utilityPerSlot. Zero leaves the paper's
+    /// bound.
+    void SetDemand(double utilityPerSlot, const ResourceVector& capacity);
     /// Of one task for a slot, on a host that has @p free left of @p capacity. The task's job must
     /// have been observed.
     double GetPrice(const Resources& need, const Resources& free, const Resources& capacity) const;
@@ -44,10 +49,29 @@ class ExponentialPrices
     double m_lowFactor;
     double m_highFactor;
     ResourceVector m_highest{-UNSEEN, -UNSEEN, -UNSEEN, -UNSEEN};
+    ResourceVector m_demanded{-UNSEEN, -UNSEEN, -UNSEEN, -UNSEEN};
     double m_lowestUnitUtility = UNSEEN;
     /// The paper's 1 / eta.
     double m_smallestShare = UNSEEN;
     /// @}
+};
+
+/// How fast jobs have been bringing something of late.
+class Inflow
+{
+  public:
+    /// @param memory In slots.
+    explicit Inflow(uint64_t memory);
+
+    void Add(uint64_t slot, double amount);
+    /// From the first arrival, or for as long as it remembers, up to and with @p slot.
+    double GetPerSlot(uint64_t slot);
+
+  private:
+    uint64_t m_memory;
+    std::optional<uint64_t> m_first;
+    /// Summed by slot.
+    std::map<uint64_t, double> m_amounts;
 };
 
 } // namespace ns3::dml::detail

@@ -2,12 +2,14 @@
 
 #include "dml-oasis.h"
 
+#include "ns3/dml-choice.h"
 #include "ns3/dml-error.h"
 #include "ns3/dml-first-fit.h"
 #include "ns3/dml-named-scheduler.h"
 #include "ns3/dml-text.h"
 #include "ns3/double.h"
 #include "ns3/simulator.h"
+#include "ns3/string.h"
 #include "ns3/uinteger.h"
 
 #include <algorithm>
@@ -45,14 +47,25 @@ Oasis::GetTypeId()
                           TimeValue(Time(0)),
                           MakeTimeAccessor(&Oasis::m_end),
                           MakeTimeChecker(Time(0)))
+            .AddAttribute("LowestPrice",
+                          "How L is estimated: from the utility that has been arriving, which is "
+                          "our rule, or by the paper's bound alone.",
+                          StringValue("demand"),
+                          MakeStringAccessor(&Oasis::m_lowestPrice),
+                          MakeChoiceChecker({"demand", "bound"}))
+            .AddAttribute("DemandShare",
+                          "At L, the whole of a resource costs this share of the arriving utility.",
+                          DoubleValue(0.0625),
+                          MakeDoubleAccessor(&Oasis::m_demandShare),
+                          MakeDoubleChecker<double>(0, 100))
             .AddAttribute("Floor",
-                          "For the lowest price, a late job counts as worth at least this part of "
+                          "For the bound on L, a late job counts as worth at least this part of "
                           "its utility.",
                           DoubleValue(1),
                           MakeDoubleAccessor(&Oasis::m_floor),
                           MakeDoubleChecker<double>(1e-250, 1))
             .AddAttribute("LowFactor",
-                          "Multiplies the estimate of L, the price on an empty host.",
+                          "Multiplies the bound on L, the price on an empty host.",
                           DoubleValue(1),
                           MakeDoubleAccessor(&Oasis::m_lowFactor),
                           MakeDoubleChecker<double>(1e-30, 1e30))
@@ -69,9 +82,14 @@ Oasis::Admit(const ClusterView& view)
 {
     if (!m_planner)
     {
-        m_planner.emplace(
-            detail::OasisSettings{m_slot, m_horizon, m_end, m_floor, m_lowFactor, m_highFactor},
-            view);
+        m_planner.emplace(detail::OasisSettings{m_slot,
+                                                m_horizon,
+                                                m_end,
+                                                m_floor,
+                                                m_lowFactor,
+                                                m_highFactor,
+                                                m_lowestPrice == "demand" ? m_demandShare : 0},
+                          view);
     }
     const uint64_t slot = Simulator::Now().GetTimeStep() / m_slot.GetTimeStep();
     QueueDecision decision;

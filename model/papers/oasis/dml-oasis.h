@@ -50,6 +50,8 @@ class Oasis : public QueuePolicy, public PlacementPolicy
     Time m_slot;
     uint32_t m_horizon = 0;
     Time m_end;
+    std::string m_lowestPrice;
+    double m_demandShare = 0;
     double m_floor = 0;
     double m_lowFactor = 0;
     double m_highFactor = 0;
