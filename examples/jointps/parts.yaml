@@ -1,7 +1,10 @@
 title: What each part of JointPS is worth
+note: >-
+  No scheduler is told the jobs' lengths. In "long queue", jobs arrive three times as fast. In "busy
+  network" they do too, but each rack has four times the hosts behind the same uplinks.
 scenario: cluster.yaml
 set: {network.transport: rdma}
-seeds: 5
+seeds: 10
 schedulers:
   JointPS:
   Without joint placement:
@@ -13,6 +16,13 @@ schedulers:
   Without MRTF:
     scheduler: jointps
     attributes.ns3::dml::MrtfPolicy::ByArrival: true
+  Without pre-emption:
+    scheduler: jointps
+    attributes.ns3::dml::MrtfPolicy::Preemptive: false
+vary:
+  workload:
+    long queue: {arrivals.mean_gap: 14ms}
+    busy network: {arrivals.mean_gap: 14ms, topology.hosts_per_leaf: 24}
 metrics: [mean_jct_s]
 quick:
   set: {arrivals.count: 2}
