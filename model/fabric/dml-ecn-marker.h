@@ -15,18 +15,30 @@ namespace ns3::dml::detail
 /// Decides which packets a port marks, from their algorithm's profile and the switch's attributes.
 struct EcnMarker
 {
+    /// @param poolBytes What the queue holds, and what is free.
+    double GetScale(const EcnProfile& profile, int64_t poolBytes) const
+    {
+        const double scale = profile.referenceRate > 0 ? rate / profile.referenceRate : 1;
+        const double most = ceiling * static_cast<double>(poolBytes);
+        const double mean = (profile.minBytes + profile.maxBytes) / 2;
+        return mean * scale > most ? most / mean : scale;
+    }
+
+    /// The longest queue that is never marked.
+    double GetUnmarkedBytes(const EcnProfile& profile, int64_t poolBytes) const
+    {
+        const double low =
+            minBytes > 0 ? minBytes : profile.minBytes * GetScale(profile, poolBytes);
+        return maxBytes > 0 ? std::min(low, maxBytes) : low;
+    }
+
     /// @param waitingBytes What is left in the packet's class.
     bool Marks(const EcnProfile& profile,
                int64_t waitingBytes,
                int64_t freeBytes,
                RandomStream& draws) const
     {
-        double scale = profile.referenceRate > 0 ? rate / profile.referenceRate : 1;
-        const double most = ceiling * static_cast<double>(freeBytes + waitingBytes);
-        if (const double mean = (profile.minBytes + profile.maxBytes) / 2; mean * scale > most)
-        {
-            scale = most / mean;
-        }
+        const double scale = GetScale(profile, freeBytes + waitingBytes);
         const double low = minBytes > 0 ? minBytes : profile.minBytes * scale;
         const double high = maxBytes > 0 ? maxBytes : profile.maxBytes * scale;
         const double top = maxProbability > 0 ? maxProbability : profile.maxProbability;

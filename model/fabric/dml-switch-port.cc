@@ -326,6 +326,16 @@ SwitchPort::ForgetListeners()
     Port::ForgetListeners();
 }
 
+double
+SwitchPort::GetUnmarkedBytes(const EcnProfile& profile) const
+{
+    // Thresholds that were set by hand may lie beyond the buffer.
+    constexpr double MOST_SHARE = 0.05;
+    const int64_t freeBytes = m_switch.m_buffer.freeBytes;
+    return std::min(m_marker.GetUnmarkedBytes(profile, freeBytes),
+                    MOST_SHARE * static_cast<double>(freeBytes));
+}
+
 uint64_t
 SwitchPort::GetWaitingBytes() const
 {

@@ -47,6 +47,9 @@ class SwitchPort final : public Port
     uint64_t GetSentBytesBehind(uint32_t trafficClass) const;
     /// @}
 
+    /// The longest queue that it would now neither mark nor, as far as it can tell, pause or drop.
+    double GetUnmarkedBytes(const EcnProfile& profile) const;
+
     /// The ports by which the frames that wait in @p queue came in.
     std::vector<const Port*> GetIngressPorts(uint8_t queue) const;
 

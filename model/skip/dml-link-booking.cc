@@ -157,6 +157,19 @@ LinkBooking::HasRoom() const
     });
 }
 
+double
+LinkBooking::GetUnmarkedBytes(const EcnProfile& profile) const
+{
+    double bytes = INFINITY;
+    for (auto use = m_uses.begin() + 1; use != m_uses.end(); ++use)
+    {
+        bytes =
+            std::min(bytes,
+                     static_cast<const SwitchPort*>(use->link->port)->GetUnmarkedBytes(profile));
+    }
+    return bytes;
+}
+
 bool
 LinkBooking::HasQueue() const
 {

@@ -78,6 +78,8 @@ class LinkBooking
     /// Whether all others on its links are free, and no queue can form.
     bool HasRoom() const;
     bool HasQueue() const;
+    /// The longest queue that no switch on its way would mark.
+    double GetUnmarkedBytes(const EcnProfile& profile) const;
     /// @}
 
   private:

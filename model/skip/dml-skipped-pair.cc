@@ -335,7 +335,9 @@ SkippedPair::WakeNeighbours()
 double
 SkippedPair::GetBacklogRoom() const
 {
-    return HARMLESS_QUEUE_PACKETS * m_pair.GetControl().GetPath().wireBytes - m_backlogBytes;
+    const double few = HARMLESS_QUEUE_PACKETS * m_pair.GetControl().GetPath().wireBytes;
+    return std::max(few, m_pair.ecn ? m_links.GetUnmarkedBytes(*m_pair.ecn) / 2 : 0) -
+           m_backlogBytes;
 }
 
 double

@@ -151,6 +151,20 @@ flows:
     }
 }
 
+TEST_F(SkippedPackets, AQueueBehindAcksNeedsNoPacketsWhileItIsTooShortToBeMarked)
+{
+    // The second flow's ACKs share only the first one's last link, and hold back 260 KB there.
+    RunBoth(R"(
+topology: {kind: star, hosts: 3, rate: 400Gbps}
+flows:
+  - {src: 0, dst: 1, size: 100MB}
+  - {src: 1, dst: 2, size: 100MB}
+)");
+    EXPECT_GT(m_full.links[3].peakQueueBytes, 200'000U);
+    ExpectTimesWithin(0.002);
+    EXPECT_EQ(GetSimulatedShare(), 0);
+}
+
 TEST_F(SkippedPackets, ARingsLinksThatHaveTimeToSpareNeedNotSettle)
 {
     // The first ring waits for host 0, which it shares with two others, and meets a fourth at

@@ -24,16 +24,16 @@ def make_flows(control: str, count: int) -> Keys:
     }
 
 
-def make_rails(collides: bool, nics: int = 8, gbps: int = 400) -> Keys:
-    """Two rings of 256 GPUs. With fewer or slower NICs the gradient shrinks alike."""
+def make_rails(collides: bool, nics: int = 8) -> Keys:
+    """Two rings of 256 GPUs. With fewer NICs the gradient shrinks alike."""
 
     def place(job: int, server: int) -> int:
         return 16 * (server % 4) + 2 * (server // 4) + job if collides else 32 * job + server
 
-    gradient = round(141e9 * nics / 8 * gbps / 400)
+    gradient = round(141e9 * nics / 8)
     rail = {"kind": "rail", "hosts": 64, "hosts_per_leaf": 16, "spines": 16}
     return {
-        "topology": {**rail, "nics": nics, "rate": f"{gbps}Gbps"},
+        "topology": {**rail, "nics": nics, "rate": "400Gbps"},
         "hosts": {"gpus": 8},
         "jobs": [
             {

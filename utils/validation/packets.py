@@ -74,9 +74,9 @@ def compare_flows(runner: Runner, options: argparse.Namespace) -> None:
 
 
 def compare_rails(runner: Runner, _options: argparse.Namespace) -> None:
-    """With one NIC of 100 Gb/s a host, which takes as long with a 32nd of the packets."""
+    """With one NIC a host, which takes as long with an eighth of the packets."""
     started = {
-        name: start_both(runner, f"rails-{name}", make_rails(name == "colliding", 1, 100))
+        name: start_both(runner, f"rails-{name}", make_rails(name == "colliding", nics=1))
         for name in ("apart", "colliding")
     }
     print_header("Rings", "Speed-up", "Error of the communication")
@@ -87,9 +87,17 @@ def compare_rails(runner: Runner, _options: argparse.Namespace) -> None:
         print_row(
             [name, f"{full.cpu_seconds / fast.cpu_seconds:.1f}", f"{max(errors, key=abs):+.2%}"]
         )
-    whole = {**make_rails(collides=False), "fast_forward": True}
-    run = runner.start("fast-forward", "rails-whole", whole).result()
-    print(f"\nAt full size, apart: {run.packets_skipped:,} packets in {run.cpu_seconds:.2f} CPU s.")
+    print()
+    for name, ((slow,), _) in started.items():
+        whole = {**make_rails(name == "colliding"), "fast_forward": True}
+        run, full = (
+            runner.start("fast-forward", f"rails-{name}-whole", whole).result(),
+            slow.result(),
+        )
+        packets = run.packets + run.packets_skipped
+        gain = full.cpu_seconds * packets / full.packets / run.cpu_seconds
+        print(f"At full size, {name}: {packets:,} packets in {run.cpu_seconds:.2f} CPU s,", end=" ")
+        print(f"{gain:,.0f} times as fast as the full run above, scaled by its packets.")
 
 
 def compare_random(runner: Runner, _options: argparse.Namespace) -> None:

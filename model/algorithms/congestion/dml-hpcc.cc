@@ -189,6 +189,13 @@ Hpcc::GetSettlingTime() const
     return Seconds(256 * m_rttSeconds);
 }
 
+bool
+Hpcc::ConvergesToEqualShares() const
+{
+    // The additive step makes it fair, and the fork's is too small for that.
+    return GetInstanceTypeId() == GetTypeId() && m_preset == "paper" && m_stepShare < 0;
+}
+
 void
 Hpcc::OnSkip(Time /*length*/)
 {

@@ -22,6 +22,7 @@ class Hpcc : public CongestionControl
     void OnAck(const Ack& ack) override;
     void OnResume(Time idleFor) override;
     std::optional<Time> GetSettlingTime() const override;
+    bool ConvergesToEqualShares() const override;
     void OnSkip(Time length) override;
 
   private:

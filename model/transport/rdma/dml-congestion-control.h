@@ -103,6 +103,7 @@ class CongestionControl : public Object
     /**
      * Whether, alone on an idle path, it would now send at its rate whatever ACKs came. Then
      * fast-forward skips its packets at once, and runs only its timers. By default it would not.
+     * With an ECN profile, a path counts as idle while its queues are too short to be marked.
      */
     virtual bool IsSteadyAlone() const;
     /**
