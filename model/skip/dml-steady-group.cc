@@ -149,11 +149,14 @@ SteadyGroup::EndSkip()
 void
 SteadyGroup::Watch()
 {
-    bool hasMoved = false;
+    const size_t intervals = m_members.front().samples.size();
+    // The pairs of a ring that waits for a slower link are idle between messages.
+    bool hasMoved = intervals < LEAST_INTERVALS;
     for (Member& member : m_members)
     {
-        const double before = member.samples.back().bytes;
-        hasMoved = member.samples.emplace_back(member.pair->Measure()).bytes > before || hasMoved;
+        member.samples.push_back(member.pair->Measure());
+        hasMoved = hasMoved ||
+                   member.samples.back().bytes > member.samples[intervals - LEAST_INTERVALS].bytes;
     }
     // A timer would hide for ever that they are stuck.
     if (!hasMoved)
@@ -161,7 +164,6 @@ SteadyGroup::Watch()
         Dissolve();
         return;
     }
-    const size_t intervals = m_members.front().samples.size() - 1;
     if (!(intervals % LEAST_INTERVALS == 0 && TryToSkip()) && intervals == MOST_INTERVALS)
     {
         m_interval *= 2;
@@ -338,6 +340,7 @@ SteadyGroup::TryToSkip()
     for (Member& member : m_members)
     {
         member.carriedRate = member.rate;
+        member.dutyChange = 0;
         member.pair->CarryAt(member.rate, isUnbroken(member));
         member.samples = {member.samples.back()};
     }
@@ -354,7 +357,10 @@ SteadyGroup::Check()
             std::exchange(member.samples.front(), member.pair->Measure()).busyTicks;
         const double duty =
             (member.samples.front().busyTicks - before) / static_cast<double>(m_interval);
-        isAsBefore = isAsBefore && std::abs(duty - member.duty) <= MOST_DUTY_CHANGE;
+        // With long messages the share swings between checks. A pair with slack can wait and see.
+        const double weight = member.error <= member.harmlessError ? 1.0 / 3 : 1;
+        member.dutyChange += weight * (duty - member.duty - member.dutyChange);
+        isAsBefore = isAsBefore && std::abs(member.dutyChange) <= MOST_DUTY_CHANGE;
     }
     if (!isAsBefore)
     {

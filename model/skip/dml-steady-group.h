@@ -38,6 +38,8 @@ class SteadyGroup : public std::enable_shared_from_this<SteadyGroup>
         double carriedRate = 0;
         /// The share of the time in which it is busy.
         double duty = 0;
+        /// Since the skip began, as a moving mean.
+        double dutyChange = 0;
     };
 
     /// Over the last three quarters of some members' samples, taken together.
