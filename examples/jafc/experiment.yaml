@@ -3,10 +3,11 @@ note: >-
   Pan et al., ICA3PP 2025. We know only the paper's title, so the scheme, the scenarios and the choice
   of baselines are all our reconstruction, and the paper's figures are not available.
 
-# Each has its best setting on competing.yaml, on seeds 101-104, among:
+# Each has its best setting on competing.yaml, on seeds 101-104 and with the preset hpcc, among:
 #   JAFC, PIAS, pFabric, Aalo  first threshold x ratio: 250KB x2, 1MB x1.5, 1MB x4, 4MB x2, 200KB x10, 10MB x10
 #   CASSINI                    Drift 0.05, 0.2 x Precision and MaxTurns of 0.03 and 4, 0.1 and 8
 # CASSINI keeps its defaults, the first of these: Drift 0.2 gains under 1% there, and costs 40% on equal.yaml.
+# MLTCP's Slope of 4 beat 1.75 in both scenarios, on seeds 101-103 and with the preset paper.
 schedulers:
   JAFC:
     scheduler: {base: jafc, placement: random}

@@ -1,12 +1,14 @@
 title: JAFC against the baselines
 note: >-
-  The fluid transport has no congestion control, so there MLTCP is the same as DCQCN, and JAFC has
-  only its classes.
+  Every scheme runs on DCQCN, with its own paper's parameters or with the HPCC paper's. The second
+  are dml's default at this rate, and recover too slowly for MLTCP to work.
 scenario: competing.yaml
 seeds: 10
 vary:
-  network.transport: [rdma, fluid]
+  DCQCN's preset:
+    paper: {attributes.ns3::dml::Dcqcn::Preset: paper}
+    hpcc: {attributes.ns3::dml::Dcqcn::Preset: hpcc}
 metrics: [mean_iteration_s, mean_jct_s]
 quick:
   set: {arrivals.count: 2}
-  vary: {network.transport: [rdma]}
+  vary: {DCQCN's preset: null}

@@ -2,6 +2,7 @@ title: What each part of JAFC is worth
 note: >-
   "Classes only" runs plain DCQCN, and is warned of that. "Weighted DCQCN only" has a single class.
 scenario: competing.yaml
+set: {attributes.ns3::dml::Dcqcn::Preset: paper}
 seeds: 5
 schedulers:
   JAFC:

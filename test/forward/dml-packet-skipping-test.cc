@@ -183,6 +183,33 @@ jobs:
     EXPECT_LT(GetSimulatedShare(), 0.5);
 }
 
+TEST_F(SkippedPackets, RingsThatCollideOnRailsAreCarriedThoughMostLinksAreOftenIdle)
+{
+    std::string scenario = R"(
+fast_forward: true
+topology: {kind: rail, hosts: 16, nics: 4, hosts_per_leaf: 4, spines: 4, rate: 25Gbps}
+hosts: {gpus: 8}
+jobs:
+)";
+    for (const int job : {0, 1})
+    {
+        scenario += "  - {model: {gradient: 2GB, compute: 1us}, iterations: 1, hosts: [";
+        for (int worker = 0; worker < 64; ++worker)
+        {
+            scenario += std::to_string(worker / 8 % 4 * 4 + worker / 32 * 2 + job) + ", ";
+        }
+        scenario += "]}\n";
+    }
+    const Results results = Run(scenario);
+    // The paths put three connections on the worst link, and each has a quarter of a ring's bytes.
+    const double seconds = 3 * CountWireBits(2 * 2'000'000'000ULL / 64 * 63 / 4) / 25e9;
+    for (const JobResult& job : results.jobs)
+    {
+        EXPECT_THAT(SecondsOf(job.finish), IsWithin(0.02, seconds));
+    }
+    EXPECT_LT(results.transport.dataPackets, results.transport.skippedPackets / 15);
+}
+
 TEST_F(SkippedPackets, AStarvedFlowWaitsUntilTheHigherClassHasFinished)
 {
     RunBoth(R"(
