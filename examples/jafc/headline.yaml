@@ -1,7 +1,7 @@
 title: JAFC against the baselines
 note: >-
   Every scheme runs on DCQCN, with its own paper's parameters or with the HPCC paper's. The second
-  are dml's default at this rate, and recover too slowly for MLTCP to work.
+  are dml's default at this rate, and recover too slowly for MLTCP to interleave jobs.
 scenario: competing.yaml
 seeds: 10
 vary:
