@@ -1,6 +1,6 @@
 title: JAFC against the baselines
 note: >-
-  Every scheme runs on DCQCN, with its own paper's parameters or with the HPCC paper's. The second
+  Every scheme runs on DCQCN, with the DCQCN paper's parameters or with the HPCC paper's. The second
   are dml's default at this rate, and recover too slowly for MLTCP to interleave jobs.
 scenario: competing.yaml
 seeds: 10

@@ -10,7 +10,7 @@ note: >-
 # OASiS has its defaults. Its DemandShare was chosen on seeds 101 and 102, from 1, 1/2, ... 1/32.
 schedulers:
   OASiS: {scheduler: oasis}
-  OASiS with the paper's L: {scheduler: oasis, attributes.ns3::dml::Oasis::LowestPrice: bound}
+  OASiS with the bound on L: {scheduler: oasis, attributes.ns3::dml::Oasis::LowestPrice: bound}
   FIFO: {scheduler: {queue: fifo, placement: round-robin, priority: reserved}}
   DRF: {scheduler: {queue: drf, placement: round-robin, priority: reserved}}
   RRH:

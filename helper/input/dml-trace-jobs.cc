@@ -65,7 +65,8 @@ DrawTraceWindow(TraceWindow& range,
     {
         throw Error("window",
                     Concat("is longer than the ",
-                           FormatTime(RoundToTime(span)),
+                           FormatFixed(static_cast<double>(span), 3),
+                           " s",
                            " of the trace that it is drawn from"));
     }
     // The starts that take in a job form intervals, which are laid end to end.
@@ -82,7 +83,7 @@ DrawTraceWindow(TraceWindow& range,
         MakeTraceStream(options, RandomUse::TraceWindow).Uniform() * totals.back();
     const auto total = std::lower_bound(totals.begin() + 1, totals.end(), drawn);
     const long double start = ends[total - totals.begin() - 1] - (*total - drawn);
-    const std::string offset = FormatTime(RoundToTime(start - range.from));
+    const std::string offset = FormatFixed(static_cast<double>(start - range.from), 3) + " s";
     range = {start,
              start + length,
              Concat("this seed's window, ",

@@ -171,3 +171,12 @@ def test_recorded_queues_and_rates_are_overlaid(tmp_path):
     assert [[line.get_ydata()[0] for line in axes.lines] for axes in panels] == [
         pytest.approx([10, 20])
     ] * 2
+
+
+def test_an_overlay_has_gaps_where_iterations_were_skipped(tmp_path):
+    ring = {"model": {"gradient": "100KB", "compute": "1ms"}, "workers": 2, "iterations": 1000}
+    keys = {"topology": {"kind": "star", "hosts": 2}, "jobs": [ring], "record": {"rate": True}}
+    vary = {"fast_forward": [False, True]}
+    rates = chart(page_for(compare(Scenario(keys), vary=vary, seeds=1, output=tmp_path)), "rates")
+    full, fast = (np.isnan(line.get_ydata()).mean() for line in rates.figure.axes[0].lines)
+    assert full == 0 and fast > 0.9 and "gaps" in rates.caption

@@ -77,6 +77,17 @@ TEST(Oasis, PricesAnEmptyHostByTheDemandSoFar)
     EXPECT_EQ(offer("0.1"), JobStatus::Finished);
 }
 
+TEST(Oasis, AdmitsABatchOfLongJobsThatAllFit)
+{
+    const std::string job = "  - {<<: *first, iterations: 1000, max_workers: 1, "
+                            "utility: {kind: step, value: 50, target: 2000s}}\n";
+    const Results results = RunBaseline(4, OASIS_KEYS + job + job + job + job);
+    for (const JobResult& result : results.jobs)
+    {
+        EXPECT_EQ(result.status, JobStatus::Finished);
+    }
+}
+
 TEST(Oasis, BooksFromTheNextBoundaryAndNotBeyondTheEnd)
 {
     std::vector<std::string> late{"jobs.0.arrival=1s", "jobs.0.utility.target=100s"};

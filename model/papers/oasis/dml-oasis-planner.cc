@@ -201,8 +201,9 @@ OasisPlanner::Observe(const JobState& job, const SlotProblem& problem, double be
                                           std::numeric_limits<double>::min()});
     // Without the job itself, or the first to arrive would be priced out of an empty cluster.
     const uint64_t now = GetFirstSlot();
-    const double inflow =
-        m_settings.demandShare * m_utility.GetPerSlot(now) * std::min(1.0, m_work.GetPerSlot(now));
+    const uint64_t shortest = DivideRoundingUp(problem.work, job.GetMaxWorkers());
+    const double inflow = m_settings.demandShare * m_utility.GetPerSlot(now, shortest) *
+                          std::min(1.0, m_work.GetPerSlot(now, shortest));
     const auto observe = [&](ExponentialPrices& prices, const Resources& need, bool avoidsGpus) {
         ExponentialPrices::Evidence evidence{need,
                                              static_cast<double>(problem.work),

@@ -96,7 +96,7 @@ Inflow::Add(uint64_t slot, double amount)
 }
 
 double
-Inflow::GetPerSlot(uint64_t slot)
+Inflow::GetPerSlot(uint64_t slot, uint64_t leastSlots)
 {
     const uint64_t slots = std::min(m_memory, slot + 1 - m_first.value_or(slot));
     m_amounts.erase(m_amounts.begin(), m_amounts.lower_bound(slot + 1 - slots));
@@ -105,7 +105,7 @@ Inflow::GetPerSlot(uint64_t slot)
     {
         sum += amount;
     }
-    return sum / static_cast<double>(slots);
+    return sum / static_cast<double>(std::max(slots, leastSlots));
 }
 
 } // namespace ns3::dml::detail

@@ -65,7 +65,9 @@ class Inflow
 
     void Add(uint64_t slot, double amount);
     /// From the first arrival, or for as long as it remembers, up to and with @p slot.
-    double GetPerSlot(uint64_t slot);
+    /// @param leastSlots It is a mean over at least so many, since a burst says little of the
+    /// future.
+    double GetPerSlot(uint64_t slot, uint64_t leastSlots = 1);
 
   private:
     uint64_t m_memory;

@@ -90,7 +90,7 @@ def _mean_section(
     elif count_skipping(counted):
         section.notes.append(
             "Fast-forward was at work. Counts of packets, marks, pauses and drops cover "
-            "only what was simulated. The intervals of jobs' times include its estimated error."
+            "only what was simulated. Only intervals of JCTs include all its estimated error."
         )
     return section
 

@@ -15,13 +15,14 @@ from .labels import figure_label
 from .presentation import Presentation
 from .run.queues import read_longest_queues
 from .run.tables import read_checked
-from .series import Floats, even_sample, sample_note
+from .series import Floats, even_sample, mean_active, sample_note
 from .settings import label_keys, label_values
 from .units import Unit, size_unit
 
 _MOST_LINES = 8
 _MOST_PANELS = 4
 _INTERVALS = 1000
+_QUANTITIES = {"queue": "Queue", "rate": "Allowed rate"}
 _CONNECTION = ["connection", "stripe", "src", "dst"]
 
 # The edges of intervals in seconds, and a value for each interval.
@@ -41,31 +42,47 @@ def recording_sections(
     for line, row in enumerate(runs.index):
         folder = comparison.directory / runs["directory"][row]
         if (folder / "queue.csv").exists() and (longest := read_longest_queues(folder)):
-            queues[line] = (longest[0].edges, longest[0].peaks)
+            queues[line] = _cut_skips(folder, longest[0].edges, longest[0].peaks)
         if (folder / "rate.csv").exists():
             end = comparison.results(row).summary["simulated_s"]
             for name, steps in _read_rates(folder, end).items():
-                rates.setdefault(name, {})[line] = steps
+                rates.setdefault(name, {})[line] = _cut_skips(folder, *steps)
 
     def chart(stem: str, panels: dict[str, dict[int, Steps]], unit: Unit, caption: str) -> Chart:
         stressed = presentation.find_highlighted(runs, comparison.keys)
-        figure = _draw(panels, stem.capitalize(), unit, stressed)
+        figure = _draw(panels, _QUANTITIES[stem], unit, stressed)
         lines = sorted({line for panel in panels.values() for line in panel})
         labels = label_values(runs, comparison.keys)
         handles = [Line2D([], [], **style.get_line(line, stressed[line])) for line in lines]
         style.add_legend(figure, handles, [labels[it] for it in lines], label_keys(comparison.keys))
-        return Chart(f"{stem}s", figure, sentences(caption, f"The runs are of seed {seed}.", note))
+        has_gaps = any(np.isnan(it).any() for panel in panels.values() for _, it in panel.values())
+        gaps = has_gaps and "A line has gaps where fast-forward skipped a job's iterations."
+        caption = sentences(caption, f"The runs are of seed {seed}.", gaps, note)
+        return Chart(f"{stem}s", figure, caption)
 
     section = Section("Recordings")
     if queues:
-        unit = size_unit(max(peaks.max() for _, peaks in queues.values()))
+        unit = size_unit(max(np.nanmax(np.r_[0, peaks]) for _, peaks in queues.values()))
         caption = "Each run's longest recorded queue, as its peak in each interval."
         section.charts.append(chart("queue", {"": queues}, unit, caption))
     if rates:
-        caption = "The rates that the first connections were allowed, as means over each interval."
+        caption = (
+            "The rates that the first connections were allowed, as means over each interval. This "
+            "is no throughput: a window can allow less, and a line goes on while its flow is idle."
+        )
         panels = dict(list(rates.items())[:_MOST_PANELS])
         section.charts.append(chart("rate", panels, Unit(1e9, "Gb/s"), caption))
     return [section] if section.charts else []
+
+
+def _cut_skips(folder: Path, edges: Floats, values: Floats) -> Steps:
+    """Nothing is recorded during a skip, which would pass for an idle network."""
+    skipping = np.zeros(len(values))
+    for chunk in read_checked(folder, "iterations"):
+        skips = chunk[chunk["skipped"] > 0]
+        starts = skips["start_s"].to_numpy()
+        skipping += mean_active(starts, starts + skips["duration_s"].to_numpy(), edges)[0]
+    return edges, np.where(skipping > 0.99, np.nan, values)
 
 
 def _read_rates(folder: Path, end: float) -> dict[str, Steps]:
