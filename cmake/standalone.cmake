@@ -13,7 +13,7 @@ if(NOT ns3_FOUND)
     FATAL_ERROR
       "dml needs ns-3. Set CMAKE_PREFIX_PATH to your own, or on Debian 12 run:\n"
       " sudo apt-get install ns3 libns3-dev libgsl-dev libsqlite3-dev libxml2-dev libboost-dev"
-      " libeigen3-dev libhowardhinnant-date-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev python3-dev\n"
+      " libeigen3-dev libhowardhinnant-date-dev libprotozero-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev python3-dev\n"
   )
 endif()
 string(REGEX MATCH "^3\\.[0-9]+" NS3_VER "${ns3_VERSION}")

@@ -3,6 +3,7 @@
 #include "dml-model-formats.h"
 
 #include "ns3/dml-error.h"
+#include "ns3/dml-layer-table.h"
 #include "ns3/dml-text.h"
 #include "ns3/dml-units.h"
 
@@ -13,119 +14,20 @@ namespace ns3::dml::detail
 namespace
 {
 
-constexpr size_t WORKLOAD_ROW_FIELDS = 12;
+using WorkloadRows = std::vector<LayerTable::Row>;
 
-struct WorkloadPass
+/// The one collective of the weight gradients, if there is any.
+std::optional<CollectiveKind>
+FindWorkloadCollective(const WorkloadRows& rows, std::string_view path)
 {
-    Time compute;
-    /// In lower case. Empty if nothing is sent.
-    std::string collective;
-    uint64_t bytes;
-};
-
-struct WorkloadRow
-{
-    std::string name;
-    WorkloadPass forward;
-    WorkloadPass inputGradient;
-    WorkloadPass weightGradient;
-    FileLine place;
-};
-
-const std::map<std::string, std::string>&
-GetSyncsByCollective()
-{
-    static const std::map<std::string, std::string> syncs{{"allreduce", ""},
-                                                          {"alltoall", "all-to-all"},
-                                                          {"allgather", "all-gather"},
-                                                          {"reducescatter", "reduce-scatter"},
-                                                          {"broadcast", "broadcast"}};
-    return syncs;
-}
-
-/// @param first The index of its first field.
-WorkloadPass
-ParseWorkloadPass(const WordRows& rows,
-                  size_t first,
-                  const std::string& pass,
-                  long double secondsPerUnit)
-{
-    const Time compute = RoundToTime(rows.ReadCount(first, pass + " compute") * secondsPerUnit);
-    const std::string_view name = rows.GetWords()[first + 1];
-    const std::string collective = ToLower(name);
-    if (collective != "none" && GetSyncsByCollective().count(collective) == 0)
-    {
-        throw Error(pass + " collective",
-                    Quote(name) + " is not supported (supported: NONE, ALLREDUCE, ALLTOALL, "
-                                  "ALLGATHER, REDUCESCATTER, BROADCAST)");
-    }
-    const uint64_t bytes = rows.ReadCount(first + 2, pass + " bytes");
-    return collective == "none" || bytes == 0 ? WorkloadPass{compute, "", 0}
-                                              : WorkloadPass{compute, collective, bytes};
-}
-
-WorkloadRow
-ParseWorkloadRow(const WordRows& rows, long double secondsPerUnit)
-{
-    if (rows.GetWords().size() != WORKLOAD_ROW_FIELDS)
-    {
-        throw Error(Concat("a layer has ",
-                           WORKLOAD_ROW_FIELDS,
-                           " fields, but this has ",
-                           rows.GetWords().size()));
-    }
-    rows.ReadCount(WORKLOAD_ROW_FIELDS - 1, "update delay");
-    return {std::string(rows.GetWords()[0]),
-            ParseWorkloadPass(rows, 2, "forward", secondsPerUnit),
-            ParseWorkloadPass(rows, 5, "input gradient", secondsPerUnit),
-            ParseWorkloadPass(rows, 8, "weight gradient", secondsPerUnit),
-            rows.GetPlace()};
-}
-
-std::vector<WorkloadRow>
-ReadWorkloadRows(WordRows& lines, long double secondsPerUnit)
-{
-    if (!lines.Next() || lines.GetWords().size() != 1)
-    {
-        throw Error("expected the number of layers on the line after the parallelism");
-    }
-    const uint64_t count = lines.ReadCount(0, "layers");
-    if (count == 0 || count > ModelProfile::MAX_LAYERS)
-    {
-        throw Error("layers", Concat("must be between 1 and ", ModelProfile::MAX_LAYERS));
-    }
-    const FileLine header = lines.GetPlace();
-    std::vector<WorkloadRow> rows;
-    while (rows.size() < count)
-    {
-        if (!lines.Next())
-        {
-            header.Fail("", Concat("declares ", count, " layers, but lists ", rows.size()));
-        }
-        rows.push_back(ParseWorkloadRow(lines, secondsPerUnit));
-    }
-    if (lines.Next())
-    {
-        lines.GetPlace().Warn(Concat("the rest is ignored: line ",
-                                     header.line,
-                                     " declares the number of layers as ",
-                                     count));
-    }
-    return rows;
-}
-
-/// The one collective of the weight gradients, or empty.
-std::string
-FindWorkloadCollective(const std::vector<WorkloadRow>& rows)
-{
-    const WorkloadRow* first = nullptr;
+    const LayerTable::Row* first = nullptr;
     bool hasWarned = false;
-    for (const WorkloadRow& row : rows)
+    for (const LayerTable::Row& row : rows)
     {
         if (!hasWarned && (row.forward.bytes > 0 || row.inputGradient.bytes > 0))
         {
-            row.place.Warn("only weight gradients are exchanged under DATA and "
-                           "MICRO, as in ASTRA-sim; other collectives are ignored");
+            FileLine{path, row.line}.Warn("only weight gradients are exchanged under DATA and "
+                                          "MICRO, as in ASTRA-sim; other collectives are ignored");
             hasWarned = true;
         }
         if (row.weightGradient.bytes == 0)
@@ -135,22 +37,24 @@ FindWorkloadCollective(const std::vector<WorkloadRow>& rows)
         first = first == nullptr ? &row : first;
         if (row.weightGradient.collective != first->weightGradient.collective)
         {
-            row.place.Fail("",
-                           Concat("the collective differs from that on line ",
-                                  first->place.line,
-                                  "; a mix of collectives in one model is not supported"));
+            FileLine{path, row.line}.Fail("",
+                                          Concat("the collective differs from that on line ",
+                                                 first->line,
+                                                 "; a mix of collectives in one model is not "
+                                                 "supported, but it is as the job's `workload`"));
         }
     }
-    return first == nullptr ? "" : first->weightGradient.collective;
+    return first == nullptr ? std::nullopt : first->weightGradient.collective;
 }
 
 /// Keeps what ASTRA-sim runs of a micro-benchmark: the first layer's collective.
 void
-ReduceToMicroBenchmark(std::vector<WorkloadRow>& rows)
+ReduceToMicroBenchmark(WorkloadRows& rows, std::string_view path)
 {
     if (rows.size() > 1)
     {
-        rows[1].place.Warn("the rest is ignored: MICRO runs its first layer only, as in ASTRA-sim");
+        FileLine{path, rows[1].line}.Warn(
+            "the rest is ignored: MICRO runs its first layer only, as in ASTRA-sim");
     }
     rows.resize(1);
     rows[0].forward.compute = Time(0);
@@ -173,23 +77,32 @@ BeginsAstraSimWorkload(const WordRows& rows)
 ModelFile
 ParseAstraSimWorkload(WordRows& lines, const std::string& timeUnit)
 {
-    const std::string parallelism(lines.GetWords().front());
-    const bool isMicro = ToLower(parallelism) == "micro";
-    if (!isMicro && ToLower(parallelism) != "data")
-    {
-        throw Error("the parallelism " + Quote(parallelism) +
-                    " is not supported (supported: DATA, MICRO)");
-    }
-    std::vector<WorkloadRow> rows = ReadWorkloadRows(lines, GetSecondsIn(timeUnit));
+    const FileLine header = lines.GetPlace();
+    LayerTable table(lines, GetSecondsIn(timeUnit));
+    WorkloadRows& rows = table.rows;
+    const bool isMicro = table.scheme == "micro";
+    const bool hasOnlyReplicas = table.Get("model_parallel_npu_group", 0) == 1 &&
+                                 table.Get("pp", 1) == 1 && table.Get("ep", 1) == 1 &&
+                                 table.Get("checkpoints", 0) == 0;
     if (isMicro)
     {
-        ReduceToMicroBenchmark(rows);
+        ReduceToMicroBenchmark(rows, header.path);
     }
-    // Nothing needs the gradient of the data, and ASTRA-sim skips it too.
-    rows.front().inputGradient.compute = Time(0);
+    if (isMicro || table.scheme == "data")
+    {
+        // Nothing needs the gradient of the data, and ASTRA-sim skips it too.
+        rows.front().inputGradient.compute = Time(0);
+    }
+    else if (!hasOnlyReplicas)
+    {
+        header.Fail(
+            "",
+            "a model is only data-parallel; give this file as the job's `workload: {file: ...}`");
+    }
+
     std::vector<Layer> layers;
     layers.reserve(rows.size());
-    for (const WorkloadRow& row : rows)
+    for (const LayerTable::Row& row : rows)
     {
         layers.push_back({row.name,
                           row.weightGradient.bytes,
@@ -198,9 +111,12 @@ ParseAstraSimWorkload(WordRows& lines, const std::string& timeUnit)
     }
     ModelFile file;
     file.profile = ModelProfile::FromLayers(file.profile.name, std::move(layers));
-    const std::string collective = FindWorkloadCollective(rows);
-    file.sync = collective.empty() ? "" : GetSyncsByCollective().at(collective);
-    file.sizesArePieces = collective == "allgather";
+    const CollectiveKind collective =
+        FindWorkloadCollective(rows, header.path).value_or(CollectiveKind::AllReduce);
+    file.sync = collective == CollectiveKind::AllReduce
+                    ? ""
+                    : Operation::MakeCollective(collective, 0, 0, TrafficKind::Data).GetName();
+    file.sizesArePieces = collective == CollectiveKind::AllGather && !table.IsOfSimAi();
     file.description = (isMicro ? "an ASTRA-sim MICRO workload in bytes, which computes nothing"
                                 : "an ASTRA-sim DATA workload in " + timeUnit +
                                       " (time_unit) and bytes; update delays are left out") +

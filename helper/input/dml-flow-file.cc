@@ -2,6 +2,7 @@
 
 #include "dml-flow-file.h"
 
+#include "dml-htsim-triggers.h"
 #include "dml-word-rows.h"
 
 #include "ns3/dml-text.h"
@@ -207,12 +208,10 @@ class FlowFileReader
         Add(std::move(flow));
     }
 
-    [[noreturn]] void RefuseHtsimFeature(const std::string& key) const
+    [[noreturn]] void RefuseHtsimFailures(const std::string& key) const
     {
         m_rows.Fail(key,
-                    key.rfind("failure", 0) == 0
-                        ? "htsim's failures are not supported; give them as the scenario's `faults`"
-                        : "htsim's triggers are not supported; give each flow a `start`");
+                    "htsim's failures are not supported; give them as the scenario's `faults`");
     }
 
     void ReadHtsim()
@@ -228,7 +227,7 @@ class FlowFileReader
             else if ((key == "trigger" || key == "failure") &&
                      std::any_of(words.begin(), words.end(), BeginsWithNumber))
             {
-                RefuseHtsimFeature(key);
+                key == "trigger" ? m_triggers.ReadDefinition(m_rows) : RefuseHtsimFailures(key);
             }
             else if (IsHtsimFlow())
             {
@@ -242,6 +241,7 @@ class FlowFileReader
                 }
             }
         } while (m_rows.Next());
+        m_triggers.Resolve(m_file.flows, m_file.lines, m_path);
 
         if (m_hasLateStart && !m_options.startUnit)
         {
@@ -265,9 +265,9 @@ class FlowFileReader
             m_declared = m_rows.ReadCount(1, "connections", FlowFile::MAX_FLOWS);
             m_header = m_rows.GetPlace();
         }
-        else if (m_rows.ReadCount(1, key) > 0)
+        else if (m_rows.ReadCount(1, key) > 0 && key == "failures")
         {
-            RefuseHtsimFeature(key);
+            RefuseHtsimFailures(key);
         }
     }
 
@@ -301,20 +301,32 @@ class FlowFileReader
         std::map<std::string, size_t> valueAt;
         for (size_t i = 1; i < words.size(); i += 2)
         {
-            static const std::vector<std::string> keys{"id", "size", "start", "prio"};
+            static const std::vector<std::string> keys{"id",
+                                                       "size",
+                                                       "start",
+                                                       "prio",
+                                                       "trigger",
+                                                       "send_done_trigger",
+                                                       "recv_done_trigger"};
             const std::string key = ToLower(words[i]);
-            if (key == "trigger" || key == "send_done_trigger" || key == "recv_done_trigger" ||
-                key == "addon")
-            {
-                RefuseHtsimFeature(key);
-            }
             Blame(m_rows, "", [&] { RequireKnown("", "keyword", key, keys); });
             if (i + 1 == words.size() || !valueAt.emplace(key, i + 1).second)
             {
                 m_rows.Fail(key, i + 1 == words.size() ? "a value is required" : "is given twice");
             }
         }
-        for (const char* key : {"size", "start"})
+        const auto findTrigger = [&](const char* key) {
+            return valueAt.count(key) == 0
+                       ? std::nullopt
+                       : std::optional<uint32_t>(m_rows.ReadCount(valueAt[key], key, UINT32_MAX));
+        };
+        if (const std::optional<uint32_t> id = findTrigger("trigger"))
+        {
+            flow.trigger = FlowTrigger{*id};
+        }
+        flow.firesOnDelivery = findTrigger("recv_done_trigger");
+        flow.firesOnAcknowledgement = findTrigger("send_done_trigger");
+        for (const char* key : {"size", flow.trigger ? "trigger" : "start"})
         {
             if (valueAt.count(key) == 0)
             {
@@ -323,7 +335,7 @@ class FlowFileReader
         }
         flow.bytes = m_rows.ReadCount(valueAt["size"], "size");
         flow.isEndless = flow.bytes == 0;
-        flow.start = ReadTime(valueAt["start"], "start");
+        flow.start = valueAt.count("start") == 0 ? Time(0) : ReadTime(valueAt["start"], "start");
         m_prios.push_back(valueAt.count("prio") == 0
                               ? HTSIM_DEFAULT_PRIO
                               : m_rows.Read(valueAt["prio"], "prio", ParseReal));
@@ -405,6 +417,7 @@ class FlowFileReader
                       " format: ",
                       flows.size(),
                       endless > 0 ? Concat(", of which ", endless, " endless") : "",
+                      m_triggers.Count() > 0 ? Concat("; triggers: ", m_triggers.Count()) : "",
                       "; sizes in ",
                       m_file.format == "ns3-rdma"
                           ? Concat("packets of ", m_options.packetBytes, " B")
@@ -429,6 +442,7 @@ class FlowFileReader
     /// htsim's `Nodes`, and each flow's `prio`.
     std::optional<uint64_t> m_nodes;
     std::vector<double> m_prios;
+    HtsimTriggers m_triggers;
     FlowFile m_file;
 };
 

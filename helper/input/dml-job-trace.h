@@ -13,6 +13,8 @@ struct WeightedModel
 {
     ModelProfile model;
     double weight = 1;
+    /// For a transformer, in place of the trace's.
+    std::optional<Recipe> recipe{};
 };
 
 /// The keys of a scenario's `trace`. Texts are spelled as there, and are empty if not given.

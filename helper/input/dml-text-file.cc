@@ -34,8 +34,23 @@ CheckFileSize(const std::string& path, size_t bytes, size_t mostBytes)
     }
 }
 
+/// @param bytes They begin with the byte-order mark.
 std::string
-ReadBytes(const std::string& path, size_t mostBytes)
+DecodeUtf16(const std::string& bytes)
+{
+    std::u16string units(bytes.size() / 2, 0);
+    std::memcpy(units.data(), bytes.data(), 2 * units.size());
+    if (units[0] != u'\ufeff')
+    {
+        swab(bytes.data(), units.data(), static_cast<ssize_t>(2 * units.size()));
+    }
+    return boost::locale::conv::utf_to_utf<char>(units);
+}
+
+} // namespace
+
+std::string
+ReadFileBytes(const std::string& path, size_t mostBytes)
 {
     // zlib passes a file that is not gzipped through as it is.
     const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rb"), gzclose);
@@ -75,25 +90,10 @@ ReadBytes(const std::string& path, size_t mostBytes)
     return bytes;
 }
 
-/// @param bytes They begin with the byte-order mark.
-std::string
-DecodeUtf16(const std::string& bytes)
-{
-    std::u16string units(bytes.size() / 2, 0);
-    std::memcpy(units.data(), bytes.data(), 2 * units.size());
-    if (units[0] != u'\ufeff')
-    {
-        swab(bytes.data(), units.data(), static_cast<ssize_t>(2 * units.size()));
-    }
-    return boost::locale::conv::utf_to_utf<char>(units);
-}
-
-} // namespace
-
 std::string
 ReadTextFile(const std::string& path, size_t mostBytes)
 {
-    return DecodeText(ReadBytes(path, mostBytes), path);
+    return DecodeText(ReadFileBytes(path, mostBytes), path);
 }
 
 std::string

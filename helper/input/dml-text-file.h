@@ -16,7 +16,10 @@ namespace ns3::dml::detail
  */
 std::string ReadTextFile(const std::string& path, size_t mostBytes);
 
-/// The same for a file's unpacked bytes. @p path only names them in messages.
+/// The same, but unpacked and no more.
+std::string ReadFileBytes(const std::string& path, size_t mostBytes);
+
+/// As ReadTextFile, for a file's unpacked bytes. @p path only names them in messages.
 std::string DecodeText(std::string bytes, const std::string& path);
 
 /// Spreadsheets and web pages leave no-break spaces around cells and between thousands.

@@ -2,6 +2,7 @@
 
 #include "dml-topology-file.h"
 
+#include "dml-gpu-servers.h"
 #include "dml-htsim-topology.h"
 #include "dml-number-style.h"
 #include "dml-word-rows.h"
@@ -30,7 +31,7 @@ class TopologyFileReader
     {
     }
 
-    TopologyFile Read(const std::string& format)
+    TopologyFile Read(const std::string& format, bool joinsServers)
     {
         if (format == "htsim" || (format == "auto" && IsHtsimTopology(m_rows)))
         {
@@ -40,6 +41,13 @@ class TopologyFileReader
         ReadSwitches();
         ReadCables();
         Build();
+        m_gpusPerServer = joinsServers ? m_gpusPerServer : 0;
+        if (m_gpusPerServer > 0)
+        {
+            m_file.topology = Blame(m_header, "", [this] {
+                return JoinGpusIntoServers(m_file.topology, m_gpusPerServer, m_gpu);
+            });
+        }
         WarnOfMissingRoutes();
         m_file.description = Describe();
         return std::move(m_file);
@@ -93,6 +101,9 @@ class TopologyFileReader
         }
         const bool isSimAi = m_file.format == "simai";
         m_roles.resize(m_rows.ReadCount(0, "nodes", Topology::MAX_NODES), Role::Host);
+        m_gpusPerServer = isSimAi ? m_rows.ReadCount(1, "GPUs a server", Topology::MAX_NODES) : 0;
+        // The H800 has the H100's cores.
+        m_gpu = GetGpu(ToLower(m_rows.GetWords().back()).front() == 'h' ? "h100" : "a100");
         m_nvSwitches = isSimAi ? m_rows.ReadCount(2, "NVSwitches", Topology::MAX_NODES) : 0;
         m_switches =
             m_nvSwitches + m_rows.ReadCount(isSimAi ? 3 : 1, "switches", Topology::MAX_NODES);
@@ -321,7 +332,8 @@ class TopologyFileReader
                       m_file.format,
                       " format; hosts: ",
                       hosts.size(),
-                      m_file.format == "simai" ? " (one for each GPU)" : "",
+                      m_gpusPerServer > 0 ? Concat(" (servers of ", m_gpusPerServer, " GPUs)")
+                                          : (m_file.format == "simai" ? " (one for each GPU)" : ""),
                       ", with ids from ",
                       hosts.front(),
                       " to ",
@@ -349,6 +361,9 @@ class TopologyFileReader
     /// NVSwitches included.
     size_t m_switches = 0;
     size_t m_nvSwitches = 0;
+    /// Zero if each GPU is a host.
+    uint32_t m_gpusPerServer = 0;
+    GpuSpec m_gpu;
     size_t m_declaredCables = 0;
     std::vector<Cable> m_cables;
     bool m_hasBareRates = false;
@@ -360,13 +375,13 @@ class TopologyFileReader
 } // namespace detail
 
 TopologyFile
-ReadTopologyFile(const std::string& path, const std::string& format)
+ReadTopologyFile(const std::string& path, const std::string& format, bool joinsServers)
 {
     detail::RequireKnown("format",
                          "format",
                          format,
                          {"auto", "htsim", "hpcc", "ns3-datacenter", "simai"});
-    return detail::TopologyFileReader(path).Read(format);
+    return detail::TopologyFileReader(path).Read(format, joinsServers);
 }
 
 } // namespace ns3::dml

@@ -14,7 +14,7 @@ struct TopologyFile
 {
     static constexpr size_t MAX_BYTES = size_t{64} << 20;
 
-    /// Its nodes have the file's ids.
+    /// Its nodes have the file's ids, except for servers that were joined.
     Topology topology;
     /// "hpcc", "ns3-datacenter", "simai" or "htsim".
     std::string format;
@@ -26,8 +26,11 @@ struct TopologyFile
  * Reads a topology of HPCC's simulator, of one of its descendants, or of htsim. An Error names the
  * file and the line.
  * @param format With "auto" the header tells.
+ * @param joinsServers Whether the GPUs of each of SimAI's servers become one host.
  */
-TopologyFile ReadTopologyFile(const std::string& path, const std::string& format = "auto");
+TopologyFile ReadTopologyFile(const std::string& path,
+                              const std::string& format = "auto",
+                              bool joinsServers = true);
 
 } // namespace ns3::dml
 

@@ -5,10 +5,12 @@
 #include "ns3/dml-iteration-estimate.h"
 #include "ns3/dml-random.h"
 #include "ns3/dml-text.h"
+#include "ns3/dml-transformer-split.h"
 #include "ns3/rng-seed-manager.h"
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <tuple>
 
 namespace ns3::dml::detail
@@ -101,32 +103,68 @@ class StandInModels
                                         : options.mix),
           m_random(MakeTraceStream(options, RandomUse::TraceMix))
     {
+        double sum = 0;
         for (const WeightedModel& model : m_models)
         {
-            m_bounds.push_back(model.weight + (m_bounds.empty() ? 0 : m_bounds.back()));
-            if (!(model.weight > 0) || std::isinf(m_bounds.back()))
+            if (!(model.weight > 0) || std::isinf(sum += model.weight))
             {
                 throw Error("mix", "each weight must be above zero");
             }
         }
     }
 
-    /// Null if there are none.
-    const ModelProfile* Draw()
+    bool IsEmpty() const
     {
-        if (m_models.empty())
+        return m_models.empty();
+    }
+
+    double Draw()
+    {
+        return m_models.empty() ? 0 : m_random.Uniform();
+    }
+
+    /// Among those whose split suits the job's workers. Throws Error if there is none.
+    const WeightedModel& Choose(double draw, const JobSpec& job) const
+    {
+        std::vector<double> bounds;
+        std::string obstacle;
+        for (const WeightedModel& model : m_models)
         {
-            return nullptr;
+            const std::string own = FindObstacle(model, job);
+            obstacle = own.empty() ? obstacle : own;
+            bounds.push_back((bounds.empty() ? 0 : bounds.back()) +
+                             (own.empty() ? model.weight : 0));
         }
-        const auto bound = std::lower_bound(m_bounds.begin(),
-                                            m_bounds.end(),
-                                            m_random.Uniform() * m_bounds.back());
-        return &m_models[bound - m_bounds.begin()].model;
+        if (bounds.back() == 0)
+        {
+            throw Error(Concat("no model of the mix suits ", job.workers, " GPUs: ", obstacle));
+        }
+        const double drawn = std::max(draw * bounds.back(), std::numeric_limits<double>::min());
+        return m_models[std::lower_bound(bounds.begin(), bounds.end(), drawn) - bounds.begin()];
     }
 
   private:
+    static std::string FindObstacle(const WeightedModel& model, const JobSpec& row)
+    {
+        try
+        {
+            if (model.model.transformer)
+            {
+                JobSpec job;
+                job.workers = row.workers;
+                job.model = model.model;
+                job.options.Edit().recipe = model.recipe ? model.recipe : row.options->recipe;
+                [[maybe_unused]] const TransformerSplit checked(job);
+            }
+            return "";
+        }
+        catch (const Error& error)
+        {
+            return error.GetCause();
+        }
+    }
+
     std::vector<WeightedModel> m_models;
-    std::vector<double> m_bounds;
     RandomStream m_random;
 };
 
@@ -148,7 +186,7 @@ class TraceJobMaker
     {
         // Rows that are left out count and draw too, so no selection changes a job's name or model.
         const size_t position = m_rows++;
-        const ModelProfile* standIn = m_standIns.Draw();
+        const double draw = m_standIns.Draw();
         if (const std::optional<LeftOut> reason = FindReasonToLeaveOut(row))
         {
             ++m_leftOut[*reason];
@@ -158,10 +196,15 @@ class TraceJobMaker
         KeyedJob keyed = m_readKeys ? m_readKeys(row) : ReadPublishedRow(row);
         JobSpec& job = keyed.job;
         job.name = m_options.defaults.name + (row.id.empty() ? std::to_string(position) : row.id);
-        const ModelProfile* model = keyed.hasModel ? nullptr : &ChooseModel(row, standIn);
+        const ModelProfile* model = keyed.hasModel ? nullptr : &ChooseModel(row, draw, job);
         if (model != nullptr)
         {
             job.model = *model;
+        }
+        if (job.options->recipe && !job.model.transformer)
+        {
+            // The trace's keys are for all its jobs.
+            job.options.Edit().recipe.reset();
         }
         if (row.compute > 0)
         {
@@ -290,7 +333,8 @@ class TraceJobMaker
         return keyed;
     }
 
-    const ModelProfile& ChooseModel(const TraceRow& row, const ModelProfile* standIn)
+    /// It gives @p job the recipe that the mix has for that model.
+    const ModelProfile& ChooseModel(const TraceRow& row, double draw, JobSpec& job)
     {
         const auto [entry, isNew] = m_builtIn.try_emplace(row.model);
         std::optional<ModelProfile>& builtIn = entry->second;
@@ -302,13 +346,13 @@ class TraceJobMaker
         {
             return *builtIn;
         }
-        if (standIn == nullptr && m_trace.modelColumn.empty())
+        if (m_standIns.IsEmpty() && m_trace.modelColumn.empty())
         {
             throw Error("the " + m_trace.format->name +
                         " format names no models; give `default_model`, or a mix to draw from, as "
                         "in `mix: [resnet50, vgg16]`");
         }
-        if (standIn == nullptr)
+        if (m_standIns.IsEmpty())
         {
             throw Error(m_trace.modelColumn,
                         (row.model.empty() ? "the cell is empty"
@@ -316,7 +360,12 @@ class TraceJobMaker
                             "; default_model or mix can stand in for it");
         }
         ++m_stoodIn;
-        return *standIn;
+        const WeightedModel& standIn = m_standIns.Choose(draw, job);
+        if (standIn.recipe)
+        {
+            job.options.Edit().recipe = standIn.recipe;
+        }
+        return standIn.model;
     }
 
     uint64_t CountIterations(const TraceRow& row, const KeyedJob& keyed, const ModelProfile* model)
@@ -366,7 +415,8 @@ class TraceJobMaker
         const auto exposedAt = [&](int step) {
             return RecallEstimate(keyed, model, computeAt(step)) - computeAt(step);
         };
-        if (!keyed.job.options->overlap || computeAt(0) + exposedAt(0) >= iteration)
+        const bool hides = keyed.job.options->overlap || keyed.job.HasRanks();
+        if (!hides || computeAt(0) + exposedAt(0) >= iteration)
         {
             return iteration - exposedAt(0);
         }
@@ -410,7 +460,7 @@ class TraceJobMaker
         {
             gpus += topology.GetHost(host).capacity.gpus;
         }
-        if (job.placement.workers.empty())
+        if (job.placement.workers.empty() && !job.HasRanks())
         {
             job.workers = std::clamp<uint64_t>(gpus / job.gpusPerWorker, 1, job.workers);
         }

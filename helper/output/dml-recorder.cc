@@ -4,6 +4,7 @@
 
 #include "ns3/dml-error.h"
 #include "ns3/dml-text.h"
+#include "ns3/dml-transformer-split.h"
 #include "ns3/simulator-impl.h"
 #include "ns3/simulator.h"
 
@@ -41,6 +42,25 @@ GetLatestLoss(const JobState& job)
 }
 
 void
+JudgeThroughput(const JobState& job, const Topology& topology, JobResult& result)
+{
+    if (!job.spec.model.transformer || job.trainingTime.IsZero())
+    {
+        return;
+    }
+    const TransformerSplit split(job.spec);
+    const double tokens = split.CountTokens() * static_cast<double>(job.iterationsDone) /
+                          job.trainingTime.GetSeconds();
+    double peak = 0;
+    for (const NodeId host : job.placement.workers)
+    {
+        peak += topology.GetHost(host).gpu.flops;
+    }
+    result.tokensPerSecond = tokens;
+    result.mfu = tokens * split.shape.CountFlopsPerToken(split.batch.tokens) / peak;
+}
+
+void
 JudgeTiming(const JobState& job, JobResult& result)
 {
     const bool isRejected = job.status == JobStatus::Rejected;
@@ -70,6 +90,8 @@ Recorder::Recorder(const Ptr<Cluster>& cluster)
     : m_cluster(cluster)
 {
     cluster->TraceConnectWithoutContext("Decision", MakeCallback(&Recorder::RecordDecision, this));
+    cluster->TraceConnectWithoutContext("Departure",
+                                        MakeCallback(&Recorder::RecordDeparture, this));
     cluster->TraceConnectWithoutContext("Epoch", MakeCallback(&Recorder::RecordEpoch, this));
     cluster->TraceConnectWithoutContext("Iteration",
                                         MakeCallback(&Recorder::RecordIteration, this));
@@ -78,6 +100,14 @@ Recorder::Recorder(const Ptr<Cluster>& cluster)
 void
 Recorder::RecordDecision(const JobState& job, DecisionKind kind)
 {
+    if (kind == DecisionKind::Place)
+    {
+        m_traffic.NotePlacement(job, m_cluster->GetTraining(job.id));
+    }
+    else if (kind == DecisionKind::Preempt)
+    {
+        m_traffic.NoteHalt(job.id);
+    }
     m_results.decisions.push_back(
         {Simulator::Now(),
          job.id,
@@ -93,6 +123,13 @@ void
 Recorder::RecordIteration(const JobState& job, const IterationRecord& record)
 {
     m_results.iterations.Append({record, job.id});
+    m_traffic.NoteIterations(job, record);
+}
+
+void
+Recorder::RecordDeparture(const JobState& job)
+{
+    m_traffic.NoteHalt(job.id);
 }
 
 void
@@ -118,6 +155,7 @@ Recorder::DescribeJob(const JobState& job) const
     result.error = job.GetTimeError();
     result.didNotSettle = job.didNotSettle;
     JudgeTiming(job, result);
+    JudgeThroughput(job, m_cluster->GetTopology(), result);
     result.status = job.status;
     result.arrival = job.arrival;
     result.start = job.start;
@@ -140,7 +178,9 @@ Recorder::Collect(const Transport& transport, const Work& work)
     for (JobId id = 0; id < m_cluster->GetJobCount(); ++id)
     {
         results.jobs.push_back(DescribeJob(m_cluster->GetJob(id)));
+        results.jobs.back().communication = m_traffic.TakeCommunication(id);
     }
+    results.traffic = m_traffic.TakeMatrix();
     for (const FlowRecord& flow : work.flows->GetRecords())
     {
         const uint64_t id = results.flows.size();

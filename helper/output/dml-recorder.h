@@ -3,6 +3,7 @@
 #ifndef DML_RECORDER_H
 #define DML_RECORDER_H
 
+#include "dml-job-traffic.h"
 #include "dml-results.h"
 
 #include "ns3/dml-work.h"
@@ -26,10 +27,12 @@ class Recorder
     void RecordDecision(const JobState& job, DecisionKind kind);
     void RecordIteration(const JobState& job, const IterationRecord& record);
     void RecordEpoch(const JobState& job);
+    void RecordDeparture(const JobState& job);
     JobResult DescribeJob(const JobState& job) const;
 
     Ptr<Cluster> m_cluster;
     Results m_results;
+    JobTraffic m_traffic;
 };
 
 /// Names the first few unfinished jobs, flows and background traffic. Empty if there are none.

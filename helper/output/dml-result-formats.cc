@@ -27,9 +27,9 @@ WithAllDigits(const std::optional<double>& number)
 void
 WriteJobs(std::ostream& stream, const Results& results)
 {
-    stream
-        << ",model,sync,workers,servers,epochs,loss,restarts,deadline_met,utility,iterations_"
-           "simulated,iterations_skipped,jct_error_s,unsettled,planned_finish_s,planned_utility\n";
+    stream << ",model,sync,workers,servers,epochs,loss,restarts,deadline_met,utility,iterations_"
+              "simulated,iterations_skipped,jct_error_s,unsettled,planned_finish_s,planned_utility,"
+              "tokens_per_s,mfu\n";
     for (const JobResult& job : results.jobs)
     {
         CsvWriter(stream).WriteRow(job.name,
@@ -56,7 +56,36 @@ WriteJobs(std::ostream& stream, const Results& results)
                                    job.finish ? std::optional(job.error) : std::nullopt,
                                    job.didNotSettle ? 1U : 0U,
                                    job.plannedFinish,
-                                   WithAllDigits(job.plannedUtility));
+                                   WithAllDigits(job.plannedUtility),
+                                   job.tokensPerSecond,
+                                   job.mfu);
+    }
+}
+
+void
+WriteCommunication(std::ostream& stream, const Results& results)
+{
+    stream << '\n';
+    for (const JobResult& job : results.jobs)
+    {
+        for (const Communication& row : job.communication)
+        {
+            CsvWriter(stream).WriteRow(job.name,
+                                       GetTrafficName(row.kind),
+                                       FormatFixed(row.bytes, 0),
+                                       FormatFixed(row.time, 9),
+                                       FormatFixed(row.exposed, 9));
+        }
+    }
+}
+
+void
+WriteTraffic(std::ostream& stream, const Results& results)
+{
+    stream << '\n';
+    for (const auto& [hosts, bytes] : results.traffic)
+    {
+        CsvWriter(stream).WriteRow(hosts.first, hosts.second, FormatFixed(bytes, 0));
     }
 }
 
@@ -266,6 +295,8 @@ GetResultFormats()
         {"iterations.csv",
          "job,iteration,count,start_s,duration_s,compute_s,exposed_comm_s,skipped",
          WriteIterations},
+        {"communication.csv", "job,kind,bytes,time_s,exposed_s", WriteCommunication},
+        {"traffic.csv", "src,dst,bytes", WriteTraffic},
         {"epochs.csv", "job,epoch,end_s,iterations,loss", WriteEpochs},
         {"decisions.csv", "time_s,job,decision,hosts,server_hosts,class", WriteDecisions},
         {"links.csv",

@@ -71,6 +71,32 @@ PrintJobs(std::ostream& stream, const std::vector<JobResult>& jobs)
 }
 
 void
+PrintThroughput(std::ostream& stream, const std::vector<JobResult>& jobs)
+{
+    std::vector<detail::TextRow> rows{{"job", "exposed in an iteration", "tokens/s", "MFU"}};
+    size_t count = 0;
+    for (const JobResult& job : jobs)
+    {
+        if (job.tokensPerSecond && job.mfu && count++ < MOST_ROWS_PRINTED)
+        {
+            std::vector<std::string> parts;
+            for (const Communication& each : job.communication)
+            {
+                parts.push_back(detail::Concat(
+                    GetTrafficName(each.kind),
+                    ' ',
+                    ShowTime(Seconds(each.exposed / static_cast<double>(job.iterations)))));
+            }
+            rows.push_back({job.name,
+                            parts.empty() ? "-" : detail::Join(parts, ", "),
+                            ShowCount(std::llround(*job.tokensPerSecond)),
+                            detail::FormatFixed(100 * *job.mfu, 1) + "%"});
+        }
+    }
+    PrintRows(stream, rows, 2, count);
+}
+
+void
 PrintFlows(std::ostream& stream, const std::vector<FlowResult>& flows)
 {
     const size_t listed = std::count_if(flows.begin(), flows.end(), [](const FlowResult& flow) {
@@ -375,6 +401,7 @@ std::ostream&
 operator<<(std::ostream& stream, const Results& results)
 {
     PrintJobs(stream, results.jobs);
+    PrintThroughput(stream, results.jobs);
     PrintFlows(stream, results.flows);
     if (!results.jobs.empty())
     {

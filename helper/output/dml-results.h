@@ -11,6 +11,7 @@
 #include "ns3/dml-flow-set.h"
 
 #include <iosfwd>
+#include <map>
 
 namespace ns3::dml
 {
@@ -71,6 +72,14 @@ struct JobResult
     std::optional<Time> GetCompletionTime() const;
     /// Also if it is unfinished, and so has earned none.
     bool hasUtility = false;
+    /// @name For a transformer, over its completed iterations.
+    /// @{
+    std::optional<double> tokensPerSecond{};
+    /// The share of its GPUs' peak that the model's own FLOPs take, without recomputation.
+    std::optional<double> mfu{};
+    /// @}
+    /// In its completed iterations.
+    std::vector<Communication> communication{};
 };
 
 enum class FlowKind : uint8_t
@@ -156,6 +165,8 @@ struct Results
     RowLog<EpochResult> epochs;
     std::vector<DecisionResult> decisions;
     std::vector<LinkResult> links;
+    /// By source and destination host, the payload of the jobs' completed iterations.
+    std::map<std::pair<NodeId, NodeId>, double> traffic;
     /// Empty without a fabric.
     std::vector<CongestionInterval> congestion;
     TransportStats transport;

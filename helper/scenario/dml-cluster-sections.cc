@@ -35,19 +35,25 @@ ReadWiring(Section& section, Shape shape)
 }
 
 Topology
-ReadTopologyFromFile(Section& section)
+ReadTopologyFromFile(Section& section, bool prefersServers)
 {
-    section.AllowOnly({"kind", "file", "format"});
+    section.AllowOnly({"kind", "file", "format", "servers"});
     const std::string path = section.RequirePath("file");
     const std::string format =
         section.Choose("format", {"auto", "hpcc", "ns3-datacenter", "simai", "htsim"});
-    TopologyFile file = section.Blame([&] { return ReadTopologyFile(path, format); }, "file");
+    const bool joinsServers = section.Find("servers", FLAG).value_or(prefersServers);
+    TopologyFile file =
+        section.Blame([&] { return ReadTopologyFile(path, format, joinsServers); }, "file");
+    if (file.format == "simai")
+    {
+        section.Record("servers", FLAG.format(joinsServers));
+    }
     section.Note(file.description);
     return std::move(file.topology);
 }
 
 Topology
-ReadShape(Section section)
+ReadShape(Section section, bool prefersServers)
 {
     if (!section.Has("kind"))
     {
@@ -67,7 +73,7 @@ ReadShape(Section section)
         section.Choose("kind", {"star", "dumbbell", "leaf-spine", "fat-tree", "rail", "file"});
     if (kind == "file")
     {
-        return ReadTopologyFromFile(section);
+        return ReadTopologyFromFile(section, prefersServers);
     }
     if (kind == "rail")
     {
@@ -101,72 +107,19 @@ ReadShape(Section section)
     return ReadWiring(section, shape);
 }
 
-HostSpec
-ReadEquipment(Section& section, HostSpec host)
-{
-    host.capacity.gpus = section.Get("gpus", COUNT, host.capacity.gpus);
-    host.capacity.cpus = section.Get("cpus", COUNT, host.capacity.cpus);
-    host.capacity.memory = section.Get("memory", SIZE, host.capacity.memory);
-    const std::string usual = host.internalRate ? RATE.format(*host.internalRate) : "auto";
-    if (section.Get("internal_rate", TEXT, usual) == "auto")
-    {
-        host.internalRate.reset();
-    }
-    else if (section.Has("internal_rate"))
-    {
-        host.internalRate = section.Find("internal_rate", RATE);
-    }
-    return host;
-}
-
-void
-ReadHostGroup(Section& group, const HostSpec& usual, Topology& topology)
-{
-    group.AllowOnly({"first", "last", "gpus", "cpus", "memory", "internal_rate"});
-    const NodeId first = group.Require("first", COUNT);
-    const NodeId last = group.Get("last", COUNT, first);
-    const HostSpec spec = ReadEquipment(group, usual);
-    if (last < first)
-    {
-        group.Fail("last", "is before `first`");
-    }
-    group.Blame([&] {
-        topology.RequireHost(first, "first");
-        topology.RequireHost(last, "last");
-        for (NodeId node = first; node <= last; ++node)
-        {
-            if (topology.IsHost(node))
-            {
-                topology.SetHost(node, spec);
-            }
-        }
-    });
-}
-
 } // namespace
 
 Topology
 ReadTopology(Section& scenario)
 {
     scenario.RequireKey("topology");
-    Topology topology = ReadShape(scenario.GetSection("topology"));
-
-    Section section = scenario.GetSection("hosts");
-    section.AllowOnly({"gpus", "cpus", "memory", "internal_rate", "groups", "interference"});
-    const HostSpec host = ReadEquipment(section, {});
-    section.Blame([&] { topology.SetHosts(host); });
-    for (Section& group : section.GetSections("groups"))
-    {
-        ReadHostGroup(group, host, topology);
-    }
-    const auto reachesNvSwitch = [&](const LinkSpec& link) { return topology.IsNvSwitch(link.to); };
-    if (host.capacity.gpus > 1 &&
-        std::any_of(topology.GetLinks().begin(), topology.GetLinks().end(), reachesNvSwitch))
-    {
-        section.Warn("gpus",
-                     Concat("each host of this topology is one GPU, and now counts as ",
-                            host.capacity.gpus));
-    }
+    // Flows, and hosts of one GPU, can only mean SimAI's GPUs and not its servers.
+    Document scrap;
+    const bool namesGpus =
+        scenario.Has("flows") ||
+        scenario.RecordingInto(scrap).GetSection("hosts").Find("gpus", COUNT) == 1U;
+    Topology topology = ReadShape(scenario.GetSection("topology"), !namesGpus);
+    ReadHosts(scenario, topology);
     return topology;
 }
 

@@ -143,6 +143,7 @@ void
 ReadExchangeKeys(Section& section, JobSpec& job, JobOptions& options)
 {
     ReadSync(section, job, options);
+    options.recipe = ReadRecipe(section);
     options.overlap = ReadOverlap(section);
     options.jitter = section.Get("jitter", REAL, options.jitter);
     if (section.Has("straggler"))
@@ -312,6 +313,9 @@ GetOptionKeys()
                                                "shards",
                                                "servers_on",
                                                "aggregate_in_host",
+                                               "parallel",
+                                               "batch",
+                                               "recompute",
                                                "overlap",
                                                "jitter",
                                                "straggler",

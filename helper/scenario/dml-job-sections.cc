@@ -16,6 +16,22 @@ JobSpec
 ReadJob(Section& section)
 {
     JobSpec job = ReadJobKeys(section);
+    if (section.Has("workload"))
+    {
+        if (section.Has("model"))
+        {
+            section.Fail("workload", "give it or a model, not both");
+        }
+        job.model = ReadWorkload(section.GetSection("workload"));
+        if (job.workers == 0 && job.model.workload->ranks == 0)
+        {
+            section.Fail("workers", "a value is required, since the workload's file does not say");
+        }
+        job.workers = section.Get("workers",
+                                  COUNT,
+                                  job.workers > 0 ? job.workers : job.model.workload->ranks);
+        return job;
+    }
     NamedModel model = ReadModel(section, "model");
     job.model = std::move(model.profile);
     if (!model.sync.empty() && !section.Has("sync"))
@@ -49,7 +65,7 @@ ReadJobs(Section& scenario, Simulation& simulation)
     std::vector<Section> sections = scenario.GetSections("jobs");
     for (Section& section : sections)
     {
-        AllowJobKeys(section, {"arrival"});
+        AllowJobKeys(section, {"arrival", "workload"});
         // Keeps the first place in scenario.yaml for a name that is made up below.
         section.Record("name", "");
         const JobSpec job = ReadJob(section);
@@ -78,7 +94,7 @@ ReadArrivals(Section& scenario, Simulation& simulation)
     arrivals.Start(section.Get("start", TIME, Time(0)));
     for (Section& kind : section.GetSections("mix"))
     {
-        AllowJobKeys(kind, {"weight"});
+        AllowJobKeys(kind, {"weight", "workload"});
         const JobSpec job = ReadJob(kind);
         const double weight = kind.Get("weight", REAL, 1.0);
         kind.Blame([&] {

@@ -3,6 +3,7 @@
 #include "dml-sections.h"
 
 #include "ns3/dml-model-file.h"
+#include "ns3/dml-workload-file.h"
 
 namespace ns3::dml::detail
 {
@@ -45,16 +46,23 @@ ReadInlineLayers(Section& model)
 std::string
 FindLayerSource(const Section& section)
 {
-    section.AllowOnly(
-        {"name", "base", "file", "format", "time_unit", "layers", "gradient", "compute"});
+    section.AllowOnly({"name",
+                       "base",
+                       "file",
+                       "format",
+                       "time_unit",
+                       "layers",
+                       "transformer",
+                       "gradient",
+                       "compute"});
     std::string source;
-    for (const char* key : {"base", "file", "layers"})
+    for (const char* key : {"base", "file", "layers", "transformer"})
     {
         if (section.Has(key) || section.IsLeftBlank(key))
         {
             if (!source.empty())
             {
-                section.Fail(key, "give only one of base, file and layers");
+                section.Fail(key, "give only one of base, file, layers and transformer");
             }
             source = key;
         }
@@ -87,6 +95,15 @@ ReadModelMap(Section section)
     {
         model.profile = ReadInlineLayers(section);
     }
+    else if (source == "transformer")
+    {
+        model.profile = ReadTransformer(section.GetSection("transformer"));
+    }
+    if (model.profile.transformer && section.Has("gradient"))
+    {
+        section.Fail("gradient",
+                     "a transformer's follows from its shape and from parallel.gradient_bytes");
+    }
     if (source.empty() || section.Has("gradient"))
     {
         model.profile.gradientBytes = section.Require("gradient", SIZE);
@@ -95,6 +112,10 @@ ReadModelMap(Section section)
     if (source.empty() || section.Has("compute"))
     {
         model.profile.compute = section.Require("compute", TIME);
+    }
+    if (model.profile.transformer && section.Has("compute") && model.profile.compute.IsZero())
+    {
+        section.Fail("compute", "a transformer's must be above zero");
     }
     model.profile.name = section.Find("name", TEXT).value_or(model.profile.name);
     if (model.profile.name.empty() || !IsPrintable(model.profile.name))
@@ -126,6 +147,35 @@ JoinWorkersPieces(const Section& job, const std::string& key, uint64_t piece)
 }
 
 } // namespace
+
+ModelProfile
+ReadWorkload(Section section)
+{
+    section.AllowOnly({"file", "format", "time_unit", "groups", "replicate", "first_dimension"});
+    const std::string path = section.RequireCompletedPath("file", FindWorkloadFile);
+    WorkloadFileOptions options;
+    options.format = section.Find("format", TEXT).value_or("");
+    options.timeUnit = section.Find("time_unit", TEXT).value_or(options.timeUnit);
+    options.groups = section.Has("groups") ? section.RequirePath("groups") : "";
+    options.replicates = section.Find("replicate", FLAG).value_or(false);
+    options.firstDimension = section.Find("first_dimension", COUNT).value_or(0);
+    const std::string id = Join({"workload",
+                                 path,
+                                 options.format,
+                                 options.timeUnit,
+                                 options.groups,
+                                 Concat(options.replicates, options.firstDimension)},
+                                "\n");
+    const WorkloadFile file = section.Blame(
+        [&] { return section.ReadOnce(id, [&] { return ReadWorkloadFile(path, options); }); });
+    for (const std::string& other : file.paths)
+    {
+        section.NoteCompanion(path, other);
+    }
+    section.Note(file.description);
+    section.Record("format", file.format);
+    return file.model;
+}
 
 NamedModel
 ReadModel(Section& job, const std::string& key)

@@ -62,6 +62,7 @@ ReadRecord(Section& scenario, Simulation& simulation)
                        "window",
                        "interval",
                        "messages",
+                       "timeline",
                        "fct",
                        "start",
                        "until"});
@@ -73,6 +74,7 @@ ReadRecord(Section& scenario, Simulation& simulation)
     spec.windows = section.Get("window", FLAG, spec.windows);
     spec.interval = section.Get("interval", TIME, spec.interval);
     spec.messages = section.Get("messages", FLAG, spec.messages);
+    spec.timeline = section.Get("timeline", FLAG, spec.timeline);
     spec.fct = section.Get("fct", FLAG, hasFlowFile);
     spec.start = section.Get("start", TIME, spec.start);
     spec.until = section.Find("until", TIME);

@@ -221,6 +221,26 @@ Section::RequirePath(const std::string& key)
     return path;
 }
 
+std::string
+Section::RequireCompletedPath(const std::string& key,
+                              std::string (*complete)(const std::string& path))
+{
+    const std::string given = Require(key, TEXT);
+    const std::string beside = std::filesystem::path(m_file).parent_path() / given;
+    const std::string ending = complete(beside).substr(beside.size());
+    const auto [path, absolute] = ResolvePath(
+        key,
+        ending.empty() && m_source.Find(key)->line == 0 ? complete(given) : given + ending);
+    Record(key, absolute);
+    return path;
+}
+
+void
+Section::NoteCompanion(const std::string& named, const std::string& other) const
+{
+    m_log->paths[named].emplace(std::filesystem::path(other).filename(), other);
+}
+
 std::vector<std::string>
 Section::GetPaths(const std::string& key)
 {

@@ -122,6 +122,11 @@ class Section
     /// A file's path, which the scenario gives relative to itself.
     std::string RequirePath(const std::string& key);
     std::vector<std::string> GetPaths(const std::string& key);
+    /// As RequirePath, for a path to which @p complete may add an ending.
+    std::string RequireCompletedPath(const std::string& key,
+                                     std::string (*complete)(const std::string& path));
+    /// Says that reading the file @p named has led to @p other, in the same folder.
+    void NoteCompanion(const std::string& named, const std::string& other) const;
 
     /// Calls @p read only if no section of the scenario has asked for @p id yet, so that a file
     /// that many jobs name is read once.

@@ -15,6 +15,8 @@ namespace ns3::dml::detail
 
 /// `topology` and `hosts`.
 Topology ReadTopology(Section& scenario);
+/// Gives the hosts what `hosts` says.
+void ReadHosts(Section& scenario, Topology& topology);
 void ReadInterference(Section& scenario, Simulation& simulation);
 void ReadNetwork(Section& scenario, Simulation& simulation);
 void ReadFaults(Section& scenario, Simulation& simulation);
@@ -47,6 +49,12 @@ size_t ReadTraffic(Section& scenario, Simulation& simulation, bool hasEnd);
 void AllowJobKeys(const Section& section, std::vector<std::string> keys);
 /// All but the model. What is missing stays empty or zero.
 JobSpec ReadJobKeys(Section& section);
+
+/// `parallel`, `batch` and `recompute`. Empty if the job has none of them.
+std::optional<Recipe> ReadRecipe(Section& job);
+ModelProfile ReadTransformer(Section section);
+/// A job's `workload`.
+ModelProfile ReadWorkload(Section section);
 
 struct NamedModel
 {

@@ -98,8 +98,14 @@ ReadTraceMix(Section& section)
     }
     for (Section& item : section.GetSections("mix"))
     {
-        item.AllowOnly({"model", "weight"});
-        mix.push_back({ReadTraceModel(item, "model", section), item.Get("weight", REAL, 1.0)});
+        item.AllowOnly({"model", "weight", "parallel", "batch", "recompute"});
+        mix.push_back({ReadTraceModel(item, "model", section),
+                       item.Get("weight", REAL, 1.0),
+                       ReadRecipe(item)});
+        if (mix.back().recipe && !mix.back().model.transformer)
+        {
+            item.Fail("model", "parallel, batch and recompute are only for a transformer");
+        }
     }
     return mix;
 }

@@ -5,6 +5,7 @@
 #include "ns3/dml-error.h"
 #include "ns3/dml-exchange.h"
 #include "ns3/dml-iteration-builder.h"
+#include "ns3/dml-job-programs.h"
 #include "ns3/dml-router.h"
 #include "ns3/dml-text-table.h"
 
@@ -59,6 +60,10 @@ CheckJobMemory(const JobSpec& job, const Topology& topology, const NetworkConfig
     // Traces hold millions of jobs, nearly all of them too small to need a closer look.
     constexpr uint32_t FEW_TASKS = 32;
     if (uint64_t{job.workers} + job.servers <= FEW_TASKS && !job.options->overlap)
+    {
+        return;
+    }
+    if (RunsAsPrograms(job, topology.GetHost(topology.GetUsualHost())))
     {
         return;
     }

@@ -92,6 +92,10 @@ SimulationInstance::SimulationInstance(SimulationPlan& plan)
                               : new Recording(transport, *plan.record));
     }
     work.cluster = ClusterHelper(plan.scheduler.policies).Install(transport);
+    if (m_recording)
+    {
+        m_recording->Follow(*work.cluster);
+    }
     if (plan.makeInterference)
     {
         work.cluster->SetInterference(plan.makeInterference());
@@ -136,6 +140,7 @@ SimulationInstance::EnableFastForward() const
     }
     for (const FlowSpec& flow : m_plan.flows)
     {
+        // When a trigger will fire is not known, but until then another flow is under way.
         work.cluster->ExpectTraffic(flow.start, flow.start);
     }
     for (const BackgroundSpec& traffic : m_plan.background)

@@ -16,6 +16,7 @@
 #include "ns3/dml-results.h"
 #include "ns3/dml-slowdown-file.h"
 #include "ns3/dml-topology-builders.h"
+#include "ns3/dml-workload-file.h"
 #include "ns3/simulator.h"
 
 #include <memory>

@@ -60,6 +60,12 @@ ClusterView::GetFlows(JobId /*job*/) const
     return {};
 }
 
+std::vector<TrafficPhase>
+ClusterView::GetTrafficPhases(JobId /*job*/) const
+{
+    return {};
+}
+
 LinkShares
 ClusterView::GetRouteLinks(JobId job, size_t flow, uint32_t /*route*/) const
 {

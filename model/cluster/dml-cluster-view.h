@@ -3,6 +3,7 @@
 #ifndef DML_CLUSTER_VIEW_H
 #define DML_CLUSTER_VIEW_H
 
+#include "ns3/dml-communication.h"
 #include "ns3/dml-job-flows.h"
 #include "ns3/dml-job.h"
 #include "ns3/dml-network-config.h"
@@ -157,6 +158,8 @@ class ClusterView
 
     /// Those of a running job's connections that cross the network.
     virtual std::vector<JobFlow> GetFlows(JobId job) const;
+    /// When in its iteration a running job sends, if its ranks have programs. Otherwise empty.
+    virtual std::vector<TrafficPhase> GetTrafficPhases(JobId job) const;
     /// The links that one of those would cross on another JobFlow::route.
     virtual LinkShares GetRouteLinks(JobId job, size_t flow, uint32_t route) const;
     /// What each link would carry if each of @p sources sent its amount to @p destination, split

@@ -7,6 +7,7 @@
 #include "dml-job-size.h"
 
 #include "ns3/dml-error.h"
+#include "ns3/dml-job-programs.h"
 #include "ns3/dml-text.h"
 #include "ns3/dml-training-engine.h"
 #include "ns3/simulator.h"
@@ -41,6 +42,11 @@ Cluster::GetTypeId()
                             "A job ends an iteration.",
                             MakeTraceSourceAccessor(&Cluster::m_iterationTrace),
                             "ns3::dml::Cluster::IterationCallback")
+            .AddTraceSource(
+                "Span",
+                "One of the first tasks of a job or a stage ends a compute step or a transfer.",
+                MakeTraceSourceAccessor(&Cluster::m_spanTrace),
+                "ns3::dml::Cluster::SpanCallback")
             .AddTraceSource("Epoch",
                             "A job ends an epoch.",
                             MakeTraceSourceAccessor(&Cluster::m_epochTrace),
@@ -116,6 +122,7 @@ Cluster::Submit(const Job& job, Time arrival)
     state.id = m_jobs.entries.size() - 1;
     state.spec = job.GetSpec();
     state.spec.name = std::move(name);
+    DeriveTotals(state.spec, state.spec.placement.workers);
     state.arrival = arrival;
     state.trafficClass = state.spec.priority.value_or(detail::GetDefaultClass(GetClassCount()));
     detail::CountWork(state);
@@ -140,6 +147,22 @@ Cluster::Submit(const Job& job, Time arrival)
     }
     m_watcher->OnSubmit(state);
     return state.id;
+}
+
+void
+Cluster::DeriveTotals(JobSpec& job, const std::vector<NodeId>& hosts)
+{
+    if (!job.HasRanks())
+    {
+        return;
+    }
+    const HostSpec& host = GetTopology().GetHost(detail::FindSlowestHost(GetTopology(), hosts));
+    detail::DeriveModelTotals(job, host);
+    if (const std::string lack = detail::DescribeMemoryLack(job, host);
+        !lack.empty() && m_memoryWarnings.insert(lack).second)
+    {
+        detail::Warn(lack);
+    }
 }
 
 void
@@ -187,6 +210,7 @@ Cluster::Start(JobEntry& entry, Placement placement)
 {
     JobState& job = entry.state;
     JobEntry::Life& life = entry.GetLife();
+    DeriveTotals(job.spec, placement.workers);
     const JobSpec spec = ShareParameters(job, placement);
     m_watcher->OnConnect();
     life.training = CreateObject<Training>(m_transport, spec, placement, job.iterationsDone);
@@ -194,6 +218,12 @@ Cluster::Start(JobEntry& entry, Placement placement)
     if (life.source)
     {
         life.training->GetEngine().VarySizes(life.source);
+    }
+    if (!m_spanTrace.IsEmpty())
+    {
+        life.training->GetEngine().onSpan = [this, &job](const TaskSpan& span) {
+            m_spanTrace(job, span);
+        };
     }
     m_contention.NoteChange(placement);
     if (!job.spec.priority)
@@ -515,6 +545,20 @@ Cluster::GetFlows(JobId job) const
         described.push_back(flows.Describe(flow));
     }
     return described;
+}
+
+const Training&
+Cluster::GetTraining(JobId job) const
+{
+    return m_jobs.GetTraining(job);
+}
+
+std::vector<TrafficPhase>
+Cluster::GetTrafficPhases(JobId job) const
+{
+    const detail::TrainingEngine& engine = GetTraining(job).GetEngine();
+    return engine.ranks ? engine.ranks->ListPhases(engine.connections)
+                        : std::vector<TrafficPhase>();
 }
 
 LinkShares

@@ -12,6 +12,7 @@
 #include "ns3/dml-reach.h"
 
 #include <deque>
+#include <set>
 
 namespace ns3::dml
 {
@@ -36,6 +37,7 @@ class Cluster : public Object, public ClusterView
     using JobCallback = void (*)(const JobState& job);
     using DecisionCallback = void (*)(const JobState& job, DecisionKind kind);
     using IterationCallback = void (*)(const JobState& job, const IterationRecord& record);
+    using SpanCallback = void (*)(const JobState& job, const TaskSpan& span);
 
     Cluster(const Ptr<Transport>& transport, Policies policies);
     ~Cluster() override;
@@ -55,6 +57,8 @@ class Cluster : public Object, public ClusterView
     uint32_t GetJobCount() const;
     /// The payload that has left the job's hosts.
     uint64_t GetBytesSent(JobId job) const;
+    /// Throws Error unless the job runs.
+    const Training& GetTraining(JobId job) const;
     /// Whether every job has finished or was rejected.
     bool IsDone() const;
     /// The last time at which an arrival, a change, a restart or a policy's timer is due.
@@ -76,6 +80,7 @@ class Cluster : public Object, public ClusterView
     std::vector<JobId> ListChangedJobs(uint64_t& mark) const override;
     Time GetIterationEstimate(JobId job) const override;
     std::vector<JobFlow> GetFlows(JobId job) const override;
+    std::vector<TrafficPhase> GetTrafficPhases(JobId job) const override;
     LinkShares GetRouteLinks(JobId job, size_t flow, uint32_t route) const override;
 
     /// @name For a watcher, which may hold jobs and credit them with iterations.
@@ -106,6 +111,8 @@ class Cluster : public Object, public ClusterView
     void DoDispose() override;
     void Plan(Time time);
     void Arrive(JobId id);
+    /// For the hosts that it has, or would usually get.
+    void DeriveTotals(JobSpec& job, const std::vector<NodeId>& hosts);
     void Start(detail::JobEntry& entry, Placement placement);
     /// The job as it trains on @p placement, with the placement policy's shares.
     JobSpec ShareParameters(JobState& job, const Placement& placement);
@@ -126,6 +133,7 @@ class Cluster : public Object, public ClusterView
     detail::Reach m_builtReach;
     uint64_t m_linkChanges = 0;
     detail::JobNames m_names;
+    std::set<std::string> m_memoryWarnings;
     std::map<NodeId, Ptr<detail::HostApplication>> m_hosts;
     detail::JobRoster m_jobs;
     uint32_t m_jobsLeft = 0;
@@ -138,6 +146,7 @@ class Cluster : public Object, public ClusterView
     TracedCallback<const JobState&> m_arrivalTrace;
     TracedCallback<const JobState&, DecisionKind> m_decisionTrace;
     TracedCallback<const JobState&, const IterationRecord&> m_iterationTrace;
+    TracedCallback<const JobState&, const TaskSpan&> m_spanTrace;
     TracedCallback<const JobState&> m_epochTrace;
     TracedCallback<const JobState&> m_departureTrace;
 };

@@ -3,10 +3,12 @@
 #include "dml-job-check.h"
 
 #include "dml-first-fit.h"
+#include "dml-job-size.h"
 
 #include "ns3/dml-connection.h"
 #include "ns3/dml-error.h"
 #include "ns3/dml-iteration-builder.h"
+#include "ns3/dml-job-programs.h"
 
 namespace ns3::dml::detail
 {
@@ -65,6 +67,10 @@ CheckRoutes(const JobSpec& job, const Reach& reach)
 void
 CheckSize(const JobSpec& job, const Topology& topology)
 {
+    if (RunsAsPrograms(job, topology.GetHost(topology.GetUsualHost())))
+    {
+        return;
+    }
     try
     {
         CheckIterationSize(job);
@@ -122,6 +128,14 @@ CheckJob(const JobSpec& job, const Topology& topology, const Reach& reach, uint3
     CheckHosts(job, topology);
     CheckSize(job, topology);
     CheckRoutes(job, reach);
+    if (job.HasRanks())
+    {
+        // It throws if the ranks are beyond the limits, or the file does not suit the workers.
+        JobSpec derived = job;
+        DeriveModelTotals(derived,
+                          topology.GetHost(FindSlowestHost(topology, job.placement.workers)));
+        CheckTraining(derived);
+    }
     if (!job.options->changes.empty())
     {
         CheckChanges(job, topology, reach);
@@ -134,7 +148,8 @@ FindObstacle(const JobSpec& job,
              const ResourceLedger& ledger,
              const Reach& reach)
 {
-    if (const std::string obstacle = ledger.FindObstacle(job); !obstacle.empty())
+    if (const std::string obstacle = ledger.FindObstacle(BundleWorkers(job, topology));
+        !obstacle.empty())
     {
         return "even the empty cluster cannot hold " + obstacle;
     }
@@ -160,7 +175,7 @@ CheckShape(const JobSpec& job, const Topology& topology, const ResourceLedger& l
     {
         throw Error("even the empty cluster cannot hold " + obstacle);
     }
-    CheckIterationSize(job);
+    CheckSize(job, topology);
 }
 
 void

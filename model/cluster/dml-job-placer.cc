@@ -232,12 +232,34 @@ JobPlacer::AskForWorkers(const Offer& offer)
     if (!offer || CountWorkerRoom(*offer) >= spec.workers)
     {
         const ShownRoom shown(offer, spec, m_view.GetTopology(), m_ledger);
-        workers = m_policy.PlaceWorkers(m_job, m_view);
+        workers = spec.HasRanks() ? AskForRanks() : m_policy.PlaceWorkers(m_job, m_view);
     }
     if (!workers.empty())
     {
         RequireNo(DescribeWrongCount(workers, spec.workers, " workers"));
         RequireNo(m_ledger.DescribeLack(spec, {workers, {}}));
+    }
+    return workers;
+}
+
+std::vector<NodeId>
+JobPlacer::AskForRanks()
+{
+    JobState bundled = m_job;
+    bundled.spec = BundleWorkers(m_job.spec, m_view.GetTopology());
+    const std::vector<NodeId> hosts = m_policy.PlaceWorkers(bundled, m_view);
+    if (!hosts.empty())
+    {
+        RequireNo(DescribeWrongCount(hosts, bundled.spec.workers, " tensor groups"));
+    }
+    // Neighbouring ranks talk most, so those of one host follow each other.
+    WorkerRooms counts = CountWorkersByHost(hosts);
+    std::vector<NodeId> workers;
+    for (const NodeId host : hosts)
+    {
+        workers.insert(workers.end(),
+                       std::exchange(counts[host], 0) * bundled.spec.gpusPerWorker,
+                       host);
     }
     return workers;
 }

@@ -45,6 +45,8 @@ class JobPlacer
     bool Arrange(Placement& placement, bool mayReorder);
 
     std::vector<NodeId> AskForWorkers(const Offer& offer);
+    /// The policy places each tensor group as one worker of several GPUs.
+    std::vector<NodeId> AskForRanks();
     std::optional<Placement> AddServers(const std::vector<NodeId>& workers);
     std::optional<Placement> PlaceAroundSpareHosts(const Offer& offer);
 

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace ns3::dml::detail
 {
@@ -44,6 +45,28 @@ GetServersPerWorker(const JobState& job)
     return job.spec.UsesServers() && worker > 0 && server > 0
                ? std::min(1.0, worker / server)
                : static_cast<double>(job.submittedServers) / job.submittedWorkers;
+}
+
+JobSpec
+BundleWorkers(JobSpec job, const Topology& topology)
+{
+    const uint32_t tensor = job.GetTensorDegree();
+    if (tensor == 1 || !job.placement.workers.empty())
+    {
+        return job;
+    }
+    uint32_t gpus = 1;
+    for (const NodeId host : topology.GetHosts())
+    {
+        gpus = std::max(gpus, topology.GetHost(host).capacity.gpus);
+    }
+    const uint32_t bundle = tensor <= gpus ? tensor : std::gcd(tensor, gpus);
+    job.workers /= bundle;
+    job.gpusPerWorker *= bundle;
+    job.workerDemand = {job.workerDemand.cpus * bundle,
+                        job.workerDemand.memory * bundle,
+                        job.workerDemand.bandwidth * bundle};
+    return job;
 }
 
 bool

@@ -27,6 +27,10 @@ double GetServersPerWorker(const JobState& job);
 /// By that ratio, unless its servers are fixed.
 uint32_t CountServersFor(const JobState& job, uint32_t workers);
 
+/// The job with each tensor group as one worker, or each part of a group that is too large for a
+/// host. A job that is placed by hand stays as it is.
+JobSpec BundleWorkers(JobSpec job, const Topology& topology);
+
 /// Whether an iteration of so many tasks has few enough messages and steps to be simulated.
 bool IsWithinStepLimit(JobSpec job, TaskCounts size);
 /// Sets JobState::workerLimit, for a cluster of so many GPUs, and warns if it overrules the job.

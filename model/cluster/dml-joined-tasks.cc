@@ -203,7 +203,17 @@ FindMissingRoute(const JobSpec& job, const Placement& placement, const Reach& re
     }
     std::vector<std::pair<NodeId, NodeId>> needed;
     const std::set<NodeId> workerHosts(workers.begin(), workers.end());
-    if (job.UsesServers() || reach.IsTransitive())
+    if (job.HasRanks() && !reach.IsTransitive())
+    {
+        for (const NodeId from : workerHosts)
+        {
+            for (const NodeId to : workerHosts)
+            {
+                needed.emplace_back(from, to);
+            }
+        }
+    }
+    else if (job.UsesServers() || reach.IsTransitive())
     {
         // Where being joined is transitive, any one worker can stand for the others.
         const std::vector<NodeId>& servers = placement.servers;
@@ -240,7 +250,9 @@ SearchJoinedWorkers(const JobSpec& job,
     {
         total += room;
     }
-    return total < workers ? std::vector<NodeId>() : WorkerSearch(job, workers, rooms, reach).Run();
+    // The order of ranks that have programs is their own.
+    return total < workers || job.HasRanks() ? std::vector<NodeId>()
+                                             : WorkerSearch(job, workers, rooms, reach).Run();
 }
 
 } // namespace ns3::dml::detail

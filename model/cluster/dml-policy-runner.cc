@@ -185,6 +185,10 @@ PolicyRunner::ReshapeJobs(const std::vector<Reshape>& reshapes)
             {
                 throw Error("it is named twice");
             }
+            if (spec.HasRanks() && reshape.workers != 0 && reshape.workers != spec.workers)
+            {
+                throw Error("a transformer or a workload file cannot be resized");
+            }
             Release(entry, reshape.workers, reshape.servers);
             JobSpec wished = spec;
             wished.placement = entry.GetLife().wish = reshape.placement;

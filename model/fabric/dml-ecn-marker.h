@@ -8,6 +8,7 @@
 #include "ns3/dml-random.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace ns3::dml::detail
 {
@@ -32,11 +33,9 @@ struct EcnMarker
         return maxBytes > 0 ? std::min(low, maxBytes) : low;
     }
 
+    /// Below 0 or above 1 where the queue alone decides.
     /// @param waitingBytes What is left in the packet's class.
-    bool Marks(const EcnProfile& profile,
-               int64_t waitingBytes,
-               int64_t freeBytes,
-               RandomStream& draws) const
+    double GetChance(const EcnProfile& profile, int64_t waitingBytes, int64_t freeBytes) const
     {
         const double scale = GetScale(profile, freeBytes + waitingBytes);
         const double low = minBytes > 0 ? minBytes : profile.minBytes * scale;
@@ -44,8 +43,20 @@ struct EcnMarker
         const double top = maxProbability > 0 ? maxProbability : profile.maxProbability;
         const auto length = static_cast<double>(waitingBytes);
         // If the two cross, the one that the user set decides.
-        const bool isBeyond = length > high && (length > low || maxBytes > 0);
-        return isBeyond || (length > low && draws.Uniform() * (high - low) < top * (length - low));
+        if (length > high && (length > low || maxBytes > 0))
+        {
+            return INFINITY;
+        }
+        return length > low ? top * (length - low) / (high - low) : -1;
+    }
+
+    bool Marks(const EcnProfile& profile,
+               int64_t waitingBytes,
+               int64_t freeBytes,
+               RandomStream& draws) const
+    {
+        const double chance = GetChance(profile, waitingBytes, freeBytes);
+        return chance > 1 || (chance >= 0 && draws.Uniform() < chance);
     }
 
     /// The rate to which a profile's thresholds are scaled.

@@ -231,7 +231,11 @@ Fabric::Reroute()
 }
 
 detail::FlowKey
-Fabric::GetFlowKey(NodeId source, NodeId destination, uint64_t label, uint32_t stripe)
+Fabric::GetFlowKey(NodeId source,
+                   NodeId destination,
+                   uint64_t label,
+                   uint32_t stripe,
+                   std::optional<detail::NicPair> nics)
 {
     using detail::HashPair;
     const uint64_t bothWays =
@@ -239,8 +243,12 @@ Fabric::GetFlowKey(NodeId source, NodeId destination, uint64_t label, uint32_t s
                           std::max(source, destination)),
                  label);
     detail::FlowKey key{HashPair(HashPair(bothWays, source), stripe),
-                        std::nullopt,
+                        nics,
                         static_cast<uint32_t>(HashPair(bothWays, stripe))};
+    if (nics)
+    {
+        return key;
+    }
     if (const auto stripes = m_router.PairNics(source, destination); !stripes.empty())
     {
         const size_t first = detail::DrawStripe(stripes, static_cast<uint32_t>(bothWays));

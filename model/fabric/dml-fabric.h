@@ -69,7 +69,8 @@ class Fabric : public Object
     detail::FlowKey GetFlowKey(NodeId source,
                                NodeId destination,
                                uint64_t label,
-                               uint32_t stripe = 0);
+                               uint32_t stripe = 0,
+                               std::optional<detail::NicPair> nics = {});
     /// It ignores failures.
     detail::Router& GetNominalRouter();
     /// It knows of a fault at once, where Forwarding's waits for RerouteDelay.

@@ -36,6 +36,12 @@ class PfcIngress
         return m_paused;
     }
 
+    /// The share of the free pool that a class may hold before it is paused.
+    double GetFraction() const
+    {
+        return m_limits.fraction;
+    }
+
     /// False if even the headroom is full.
     bool Admit(uint8_t queue, int64_t bytes)
     {

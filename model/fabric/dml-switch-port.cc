@@ -336,6 +336,39 @@ SwitchPort::GetUnmarkedBytes(const EcnProfile& profile) const
                     MOST_SHARE * static_cast<double>(freeBytes));
 }
 
+bool
+SwitchPort::MarkModelled(const EcnProfile& profile, double waitingBytes, uint32_t packets)
+{
+    const auto waiting = static_cast<int64_t>(waitingBytes);
+    const double chance =
+        m_marker.GetChance(profile, waiting, m_switch.m_buffer.freeBytes - waiting);
+    uint32_t marks = chance >= 1 ? packets : 0;
+    // One draw and a walk along the binomial distribution, where there would be one for each
+    // packet.
+    if (chance > 0 && chance < 1)
+    {
+        double term = std::pow(1 - chance, packets);
+        for (double left = m_draws.Uniform(); left >= term && marks < packets; ++marks)
+        {
+            left -= term;
+            term *= chance / (1 - chance) * (packets - marks) / (marks + 1);
+        }
+    }
+    CongestionCounts& recent = m_commons.congestion.At(m_commons.lane.Now());
+    recent.marks += marks;
+    m_stats.marks += marks;
+    recent.peakQueueBytes = std::max<uint64_t>(recent.peakQueueBytes, waiting);
+    m_stats.peakQueueBytes = std::max<uint64_t>(m_stats.peakQueueBytes, waiting);
+    return marks > 0;
+}
+
+double
+SwitchPort::GetModelledLimit(double waitingBytes) const
+{
+    const double fraction = m_commons.config.pfc ? m_pfc.GetFraction() : m_switch.m_dropFraction;
+    return fraction * (static_cast<double>(m_switch.m_buffer.freeBytes) - waitingBytes);
+}
+
 uint64_t
 SwitchPort::GetWaitingBytes() const
 {

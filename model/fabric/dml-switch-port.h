@@ -50,6 +50,13 @@ class SwitchPort final : public Port
     /// The longest queue that it would now neither mark nor, as far as it can tell, pause or drop.
     double GetUnmarkedBytes(const EcnProfile& profile) const;
 
+    /// @name For a queue of so many bytes that is modelled without frames.
+    /// @{
+    /// Counts the marks. @return Whether any of so many packets that leave it now is marked.
+    bool MarkModelled(const EcnProfile& profile, double waitingBytes, uint32_t packets);
+    /// What it may hold from one port before the switch pauses that port, or drops.
+    double GetModelledLimit(double waitingBytes) const;
+    /// @}
     /// The ports by which the frames that wait in @p queue came in.
     std::vector<const Port*> GetIngressPorts(uint8_t queue) const;
 

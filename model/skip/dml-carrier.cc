@@ -76,6 +76,17 @@ Carrier::Start(Ticks since, double bitsPerSecond, Ticks wait)
 }
 
 void
+Carrier::SetWaits(std::vector<double> ticks)
+{
+    m_wait = std::accumulate(ticks.begin(), ticks.end(), 0.0);
+    m_waitShares = std::move(ticks);
+    for (double& share : m_waitShares)
+    {
+        share = m_wait > 0 ? share / m_wait : 0;
+    }
+}
+
+void
 Carrier::SetRate(double bitsPerSecond)
 {
     if (8 * TicksPerSecond() / bitsPerSecond != m_ticksPerByte)
@@ -160,6 +171,10 @@ Carrier::Advance()
         {
             return;
         }
+        if (listWaits)
+        {
+            SetWaits(listWaits());
+        }
         const double ago = surplus * m_ticksPerByte;
         const double last = GetLastPacketBytes(m_current);
         m_current.lastLeft = now - std::llround(ago + last * m_nicTicksPerByte);
@@ -218,6 +233,10 @@ Carrier::Schedule()
     {
         after((GetGoal() - m_progress) * m_ticksPerByte + GetLatency(m_current));
     }
+    if (listWaits && m_isOn && m_current.begin < m_current.end)
+    {
+        after((GetGoal() - m_progress) * m_ticksPerByte + 1);
+    }
     if (const uint64_t watched = m_pair.GetWatched(); m_isOn && watched <= m_queued)
     {
         const uint64_t packets = CountPackets(watched - std::min(watched, m_current.begin));
@@ -251,6 +270,10 @@ Carrier::Ring(Ticks now)
         acknowledged = m_acks.front().first;
     }
     Schedule();
+    if (listWaits)
+    {
+        onDeparture();
+    }
     if (lastLeft)
     {
         m_onArrival(now - *lastLeft);

@@ -31,6 +31,15 @@ class Carrier
      * @param wait What each packet spends in those queues. Stop fills them again.
      */
     void Start(Ticks since, double bitsPerSecond, Ticks wait = 0);
+    /// Replaces the wait by what its packets would now spend at each port of the path.
+    void SetWaits(std::vector<double> ticks);
+
+    /// Whether it has bytes that have not left.
+    bool IsSending() const
+    {
+        return m_isOn && m_current.begin < m_queued;
+    }
+
     /// On the wire.
     void SetRate(double bitsPerSecond);
     /// Takes in new messages, a new offset to watch for, and a new rate.
@@ -49,6 +58,10 @@ class Carrier
 
     /// The ACKs for each packet.
     double ackShare = 0;
+    /// If its packets wait in modelled queues: the waits there, asked as a message has left.
+    std::function<std::vector<double>()> listWaits;
+    /// With that, it is called after a message has left.
+    std::function<void()> onDeparture;
 
   private:
     /// A message, or the rest of one.

@@ -46,17 +46,23 @@ MeasureTraffic(const TrainingEngine& engine,
 
     IterationTraffic traffic;
     std::vector<double> channelBytes(engine.connections.size());
+    const auto add = [&](uint32_t channel, uint64_t size, double count) {
+        const auto bytes = static_cast<double>(size);
+        traffic.packets += count * (fabric ? std::ceil(bytes / payload) : 0);
+        traffic.payload += count * bytes;
+        channelBytes[channel] += count * (bytes + overhead * std::ceil(bytes / payload));
+    };
     for (const IterationGraph::Step& step : engine.graph.GetSteps())
     {
         if (step.kind == IterationGraph::Kind::Message &&
             engine.hosts[step.task] != engine.hosts[engine.graph.GetChannels()[step.resource].to])
         {
-            const auto bytes = static_cast<double>(step.amount);
-            traffic.packets += rounds[step.crew] * (fabric ? std::ceil(bytes / payload) : 0);
-            traffic.payload += rounds[step.crew] * bytes;
-            channelBytes[step.resource] +=
-                rounds[step.crew] * (bytes + overhead * std::ceil(bytes / payload));
+            add(step.resource, step.amount, rounds[step.crew]);
         }
+    }
+    for (const auto& [channel, bytes, count] : engine.graph.GetDeclared())
+    {
+        add(channel, bytes, static_cast<double>(count));
     }
     for (size_t channel = 0; channel < channelBytes.size(); ++channel)
     {

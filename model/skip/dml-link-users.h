@@ -5,6 +5,7 @@
 
 #include "ns3/dml-port.h"
 
+#include <algorithm>
 #include <boost/intrusive/list.hpp>
 
 namespace ns3::dml::detail
@@ -37,6 +38,13 @@ struct LinkUse
 /// Who is on a link, and so who can affect whom there.
 struct LinkUsers
 {
+    /// What ACKs leave of it, in bits a second.
+    double GetDataRate() const
+    {
+        const double rate = port->GetRate();
+        return rate - std::min(ackRate, std::min(mostAckRatio, 0.5) * rate);
+    }
+
     Port* port = nullptr;
     /// The pairs that have more to send on it in their present iteration, or are still sending.
     UseList<LinkUse, &LinkUse::asMember> members;

@@ -22,6 +22,7 @@ PacketSkipping::PacketSkipping(const QueuePairCommons& pairs, double itsToleranc
     : fabric(pairs.fabric->GetCommons()),
       tolerance(itsTolerance),
       links(pairs.fabric->GetTopology().GetLinks().size()),
+      queues(fabric, links),
       m_pairs(pairs)
 {
     for (LinkId link = 0; link < links.size(); ++link)

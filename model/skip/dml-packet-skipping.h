@@ -33,6 +33,7 @@ class PacketSkipping
     const double tolerance;
     /// By LinkId.
     std::vector<LinkUsers> links;
+    QueueModel queues;
     CriticalPairs criticalPairs;
     UseList<SkippedPair, &SkippedPair::asCarried> carried;
 

@@ -130,7 +130,8 @@ IdentifySituation(std::vector<GroupMember*>& members, const Transport& transport
             {
                 return std::nullopt;
             }
-            digest.Add(topology.GetInternalRate(connection->GetSpec().source));
+            digest.Add(topology.GetInternalRate(connection->GetSpec().source),
+                       topology.GetHost(connection->GetSpec().source).latency);
             addLinks(connection->GetLinks());
             addLinks(connection->GetAckLinks());
         }

@@ -6,6 +6,7 @@
 #include "dml-steady-group.h"
 
 #include <algorithm>
+#include <boost/container/small_vector.hpp>
 #include <cmath>
 
 namespace ns3::dml::detail
@@ -83,13 +84,14 @@ SkippedPair::OnPost()
     {
         TryToGoFree();
     }
-    else if (m_mode == Mode::Free && !wasBusy && !MeetsNobody())
+    else if (m_mode == Mode::Free && !wasBusy && !ChooseFreeWay())
     {
         Wake();
     }
     if (m_carrier.IsOn())
     {
         m_carrier.Update(FindRate());
+        ShareNic();
     }
     else if (m_mode == Mode::Packets && !wasBusy)
     {
@@ -114,6 +116,7 @@ SkippedPair::OnAck(Ticks now, Ticks rtt)
             m_mode == Mode::Measured && m_keepsQueue ? std::max<Ticks>(rtt - m_baseRtt, 0) : 0;
         const Ticks since = now - m_baseRtt - wait + static_cast<Ticks>(std::min(gap, 1e15));
         m_carrier.Start(std::max(since, m_readySince), rate, wait);
+        ShareNic();
     }
     NoteArrival(static_cast<double>(now - m_baseRtt));
     if (m_isBusy && m_mode == Mode::Packets && m_acks.GetInterval(now) >= 4 * m_baseRtt)
@@ -265,6 +268,93 @@ SkippedPair::MeetsNobody() const
            m_links.HasRoom();
 }
 
+bool
+SkippedPair::FitsQueueModel() const
+{
+    // More would soon be paused, and their changes would cost as much as packets.
+    constexpr uint32_t MOST_ON_LINK = 16;
+    if (!m_pair.GetSpec().isBursty || !GetSettlingTime() || m_hasOverflowed || !m_pair.ecn ||
+        !m_pair.GetControl().GetMarkInterval() || m_pair.GetRoute().GetSwitchPorts() == nullptr)
+    {
+        return false;
+    }
+    return std::all_of(GetUses().begin(), GetUses().end(), [this](const LinkUse& use) {
+        const auto isAlike = [this](const LinkUse& other) {
+            return other.pair != this && other.pair->m_flow &&
+                   other.pair->m_sender.GetQueue() == m_sender.GetQueue();
+        };
+        return use.link->busy <= MOST_ON_LINK &&
+               use.link->busy ==
+                   1 + std::count_if(use.link->free.begin(), use.link->free.end(), isAlike);
+    });
+}
+
+bool
+SkippedPair::ChooseFreeWay()
+{
+    if (!FitsQueueModel())
+    {
+        LeaveQueueModel();
+        return MeetsNobody();
+    }
+    if (!m_flow)
+    {
+        m_flow = std::make_unique<ModelledFlow>(m_all->queues, m_pair, [this] {
+            m_hasOverflowed = true;
+            Wake();
+        });
+        m_carrier.listWaits = [this] { return m_flow->ListWaits(); };
+        m_carrier.onDeparture = [this] { ShareNic(); };
+    }
+    return true;
+}
+
+void
+SkippedPair::LeaveQueueModel(bool keepsWaits)
+{
+    if (m_flow)
+    {
+        m_carrier.SetWaits(keepsWaits ? m_flow->ListWaits()
+                                      : std::vector<double>(GetUses().size()));
+        m_carrier.listWaits = nullptr;
+        m_contendedTicks += m_flow->contendedTicks;
+        m_flow.reset();
+    }
+}
+
+void
+SkippedPair::ShareNic()
+{
+    if (!m_flow)
+    {
+        return;
+    }
+    // The NIC serves them in turn, so those that want least get all that they want.
+    const LinkUsers& nic = *GetUses().front().link;
+    boost::container::small_vector<std::pair<double, SkippedPair*>, 4> demands;
+    for (const LinkUse& use : nic.free)
+    {
+        if (SkippedPair& other = *use.pair; other.m_flow)
+        {
+            const double demand = other.m_carrier.IsSending() ? other.FindRate() : 0;
+            const auto isLarger = [demand](const auto& entry) { return entry.first > demand; };
+            demands.emplace(std::find_if(demands.begin(), demands.end(), isLarger), demand, &other);
+        }
+    }
+    double room = nic.GetDataRate();
+    auto left = static_cast<double>(demands.size());
+    for (const auto& [demand, other] : demands)
+    {
+        const double rate = std::min(demand, room / left--);
+        room -= rate;
+        if (rate > 0)
+        {
+            other->m_carrier.SetRate(rate);
+        }
+        other->m_flow->SetRate(rate);
+    }
+}
+
 void
 SkippedPair::TryToGoFree()
 {
@@ -282,7 +372,7 @@ SkippedPair::TryToGoFree()
                              (m_all->fabric.config.ackEvery + 1.0) * path.payloadBytes;
     // At full rate a queue would stay, and hold up whoever comes next.
     if ((inFlight == 0 || (inFlight < pathBytes && !m_links.HasQueue() && isLong())) &&
-        MeetsNobody())
+        ChooseFreeWay())
     {
         SetMode(Mode::Free);
         Drain();
@@ -297,6 +387,7 @@ SkippedPair::Drain()
     if (m_sender.IsDrained())
     {
         m_carrier.Start(std::max(GetNow(), m_sender.GetNextTime()), FindRate());
+        ShareNic();
     }
 }
 
@@ -310,6 +401,7 @@ SkippedPair::Wake()
     ChargeFreeError();
     // A measured rate is a share of the path, and not the sender's pace.
     const bool wasPaced = m_mode == Mode::Free;
+    LeaveQueueModel(true);
     SetMode(Mode::Packets);
     const Ticks due = m_carrier.Stop();
     m_sender.Resume(wasPaced ? due : 0);
@@ -347,13 +439,13 @@ SkippedPair::FindRate()
     {
         return m_measuredRate;
     }
-    const auto getRoom = [](const LinkUse& use) {
-        const LinkUsers& link = *use.link;
-        const double rate = link.port->GetRate();
-        return (rate - std::min(link.ackRate, std::min(link.mostAckRatio, 0.5) * rate)) / use.share;
-    };
+    const auto getRoom = [](const LinkUse& use) { return use.link->GetDataRate() / use.share; };
     const double sent = std::min(
         {m_pair.GetControl().GetRate(), m_sender.GetRateLimit(), getRoom(GetUses().front())});
+    if (m_flow)
+    {
+        return sent;
+    }
     double rate = sent;
     for (const LinkUse& use : GetUses())
     {
@@ -377,7 +469,11 @@ SkippedPair::FindRate()
 void
 SkippedPair::Rerate()
 {
-    if (m_carrier.IsOn())
+    if (m_flow)
+    {
+        ShareNic();
+    }
+    else if (m_carrier.IsOn())
     {
         m_carrier.SetRate(FindRate());
     }
@@ -402,7 +498,7 @@ SkippedPair::OnSteer()
     if (m_isBusy)
     {
         Book();
-        (m_mode == Mode::Free && MeetsNobody()) ? Rerate() : Wake();
+        (m_mode == Mode::Free && (m_flow ? FitsQueueModel() : MeetsNobody())) ? Rerate() : Wake();
     }
 }
 
@@ -438,6 +534,8 @@ void
 SkippedPair::OnClose()
 {
     m_carrier.Close();
+    ShareNic();
+    LeaveQueueModel();
     SetBusy(false);
     m_links.Close();
     asCarried.unlink();
@@ -459,9 +557,10 @@ SkipError
 SkippedPair::GetError() const
 {
     // Rates wander for about a settling time, and their deviations then add up as a random walk.
+    const double contended = m_contendedTicks + (m_flow ? m_flow->contendedTicks : 0);
     const double memory =
-        std::min(m_contendedTicks, static_cast<double>(m_settlingTime.value_or(LONGEST_TIME)));
-    return {Time(m_errorTicks), Time(CONTENTION_NOISE * std::sqrt(m_contendedTicks * memory))};
+        std::min(contended, static_cast<double>(m_settlingTime.value_or(LONGEST_TIME)));
+    return {Time(m_errorTicks), Time(CONTENTION_NOISE * std::sqrt(contended * memory))};
 }
 
 uint64_t
@@ -516,6 +615,7 @@ SkippedPair::CarryAt(double bytesPerTick, bool isUnbroken)
         std::min(GetHighestRate(),
                  8 * TicksPerSecond() * bytesPerTick * path.wireBytes / path.payloadBytes);
     const bool wasPackets = m_mode == Mode::Packets;
+    LeaveQueueModel();
     SetMode(Mode::Measured);
     wasPackets ? Drain() : Rerate();
 }

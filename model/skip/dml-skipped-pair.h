@@ -6,6 +6,7 @@
 #include "dml-carrier.h"
 #include "dml-link-booking.h"
 #include "dml-pair-meters.h"
+#include "dml-queue-model.h"
 
 namespace ns3::dml::detail
 {
@@ -82,7 +83,7 @@ class SkippedPair final : public PairWatcher
     enum class Mode : uint8_t
     {
         Packets,
-        /// It meets nobody, so its rate can be worked out.
+        /// It meets nobody, or meets others only in modelled queues. Its rate can be worked out.
         Free,
         /// Its group has settled.
         Measured,
@@ -101,6 +102,14 @@ class SkippedPair final : public PairWatcher
     /// The free pairs whose data meet its ACKs.
     void RerateAckVictims();
     bool MeetsNobody() const;
+    /// Whether it and all that it meets can go through modelled queues.
+    bool FitsQueueModel() const;
+    /// Enters the queue model or leaves it. @return Whether it can be free.
+    bool ChooseFreeWay();
+    /// @param keepsWaits Whether its carrier is about to put packets into those queues.
+    void LeaveQueueModel(bool keepsWaits = false);
+    /// Gives the modelled flows of its NIC their turns there.
+    void ShareNic();
     void TryToGoFree();
     /// Stops the sender. The carrier starts when its packets have arrived.
     void Drain();
@@ -123,6 +132,8 @@ class SkippedPair final : public PairWatcher
     LinkBooking m_links;
     BusyMeter m_busyTime;
     AckMeter m_acks;
+    /// Null unless it is in the queue model.
+    std::unique_ptr<ModelledFlow> m_flow;
     Mode m_mode = Mode::Packets;
     bool m_isBusy = false;
     double m_measuredRate = 0;

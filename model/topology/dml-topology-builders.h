@@ -58,6 +58,12 @@ class TopologyBuilder
         return Set(m_wiring.nics, perHost);
     }
 
+    /// As GetHostPreset gives one. Later settings win over it.
+    Shape& Equipment(const HostSpec& host)
+    {
+        return Set(m_wiring.host, host);
+    }
+
     Shape& Gpus(uint32_t perHost)
     {
         return Set(m_wiring.host.capacity.gpus, perHost);

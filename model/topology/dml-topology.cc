@@ -23,15 +23,6 @@ detail::CheckRate(double rate, const std::string& key)
     }
 }
 
-void
-detail::CheckHostSpec(const HostSpec& spec)
-{
-    if (spec.internalRate)
-    {
-        CheckRate(*spec.internalRate, "internal_rate");
-    }
-}
-
 NodeId
 Topology::Add(Vertex vertex)
 {
@@ -166,6 +157,15 @@ const HostSpec&
 Topology::GetHost(NodeId host) const
 {
     return m_nodes.at(host).spec;
+}
+
+NodeId
+Topology::GetUsualHost() const
+{
+    const auto found = std::find_if(m_hosts.begin(), m_hosts.end(), [this](NodeId host) {
+        return m_nodes[host].spec.capacity.gpus > 0;
+    });
+    return found == m_hosts.end() ? m_hosts.at(0) : *found;
 }
 
 double

@@ -3,6 +3,8 @@
 #ifndef DML_TOPOLOGY_H
 #define DML_TOPOLOGY_H
 
+#include "dml-host-spec.h"
+
 #include "ns3/dml-units.h"
 #include "ns3/nstime.h"
 
@@ -22,23 +24,6 @@ using LinkId = uint32_t;
 
 /// For each link that some traffic uses, the share of it that goes there.
 using LinkShares = std::map<LinkId, double>;
-
-struct Resources
-{
-    uint32_t gpus = 0;
-    uint32_t cpus = 0;
-    uint64_t memory = 0;
-    /// Bits a second. A host has what its links add up to, whatever its HostSpec says.
-    uint64_t bandwidth = 0;
-};
-
-struct HostSpec
-{
-    Resources capacity{1, 64, uint64_t{256} << 30};
-    /// Bits a second at which a task sends to the host's other tasks, and receives from them. See
-    /// Topology::GetInternalRate for the default.
-    std::optional<double> internalRate{};
-};
 
 struct LinkSpec
 {
@@ -79,6 +64,8 @@ class Topology
     void RequireHost(NodeId node, const std::string& key) const;
     const std::vector<NodeId>& GetHosts() const;
     const HostSpec& GetHost(NodeId host) const;
+    /// The first that has GPUs. It stands for the hosts of a job that is not placed yet.
+    NodeId GetUsualHost() const;
     /// HostSpec::internalRate, or else 600 Gb/s or what its NICs were built for, whichever is more.
     double GetInternalRate(NodeId host) const;
     const std::string& GetName(NodeId node) const;
@@ -115,7 +102,6 @@ namespace detail
 
 /// Throws Error, for the setting @p key, unless a link could have this rate.
 void CheckRate(double rate, const std::string& key);
-void CheckHostSpec(const HostSpec& spec);
 
 } // namespace detail
 } // namespace ns3::dml

@@ -43,6 +43,10 @@ detail::CheckFlow(const FlowSpec& flow, const Topology& topology, uint32_t class
     {
         throw Error("stop", flow.isEndless ? "an endless flow has none" : "must come after start");
     }
+    if (flow.stop && (flow.trigger || flow.firesOnDelivery || flow.firesOnAcknowledgement))
+    {
+        throw Error("stop", "a flow with triggers has none");
+    }
     CheckClass(flow.priority.value_or(0), classes);
 }
 
@@ -191,12 +195,33 @@ FlowSet::Register(const FlowSpec& flow)
 void
 FlowSet::ScheduleStart(uint64_t id, const FlowSpec& flow)
 {
+    if (flow.trigger && m_firings[flow.trigger->id] < flow.trigger->firing)
+    {
+        m_triggered.emplace(std::pair(flow.trigger->id, flow.trigger->firing), std::pair(id, flow));
+        return;
+    }
+    m_records[id].start = std::max(flow.start, Simulator::Now());
     Simulator::ScheduleWithContext(m_transport->GetNode(flow.source)->GetId(),
-                                   flow.start - Simulator::Now(),
+                                   m_records[id].start - Simulator::Now(),
                                    &FlowSet::Start,
                                    Ptr<FlowSet>(this),
                                    id,
                                    flow);
+}
+
+void
+FlowSet::Fire(const std::optional<uint32_t>& trigger)
+{
+    if (!trigger)
+    {
+        return;
+    }
+    const auto [first, last] = m_triggered.equal_range({*trigger, ++m_firings[*trigger]});
+    for (auto entry = first; entry != last; ++entry)
+    {
+        ScheduleStart(entry->second.first, entry->second.second);
+    }
+    m_triggered.erase(first, last);
 }
 
 void
@@ -229,8 +254,12 @@ FlowSet::Start(uint64_t id, const FlowSpec& flow)
     }
     connection->Send(
         record.bytes,
-        [self = Ptr<FlowSet>(this), id] { self->Finish(id); },
-        [self = Ptr<FlowSet>(this), id, connection] {
+        [self = Ptr<FlowSet>(this), id, fired = flow.firesOnDelivery] {
+            self->Fire(fired);
+            self->Finish(id);
+        },
+        [self = Ptr<FlowSet>(this), id, connection, fired = flow.firesOnAcknowledgement] {
+            self->Fire(fired);
             self->m_records[id].acknowledged = Simulator::Now();
             connection->Close();
         });

@@ -88,6 +88,7 @@ class FlowSet : public Object
     uint64_t Register(const FlowSpec& flow);
     void ScheduleStart(uint64_t id, const FlowSpec& flow);
     void Start(uint64_t id, const FlowSpec& flow);
+    void Fire(const std::optional<uint32_t>& trigger);
     void Stop(uint64_t id);
     void Finish(uint64_t id);
     void SendEndlessly(uint64_t id, const Ptr<Connection>& connection);
@@ -100,6 +101,9 @@ class FlowSet : public Object
     /// By the flow's id.
     std::map<uint64_t, FiniteFlow> m_underWay;
     std::map<uint64_t, EndlessFlow> m_endless;
+    /// How often each trigger has fired, and by trigger and firing the flows that wait.
+    std::map<uint32_t, uint32_t> m_firings;
+    std::multimap<std::pair<uint32_t, uint32_t>, std::pair<uint64_t, FlowSpec>> m_triggered;
     uint64_t m_finished = 0;
     uint64_t m_finishedBytes = 0;
     TracedCallback<uint64_t> m_finishTrace;

@@ -127,6 +127,7 @@ GraphRunner::Begin(StepId id)
     {
     case IterationGraph::Kind::Compute:
     case IterationGraph::Kind::Message:
+    case IterationGraph::Kind::Programs:
         m_executor.Execute(id, round);
         break;
     case IterationGraph::Kind::Acquire:

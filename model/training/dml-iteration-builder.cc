@@ -170,6 +170,10 @@ CountIterationSteps(const JobSpec& job)
 void
 CheckIterationSize(const JobSpec& job)
 {
+    if (job.HasRanks())
+    {
+        return;
+    }
     // Traces hold millions of jobs, nearly all of them too small to need a closer look.
     const double workers = job.workers;
     const std::optional<Overlap>& overlap = job.options->overlap;

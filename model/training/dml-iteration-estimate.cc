@@ -7,6 +7,9 @@
 #include "dml-iteration-builder.h"
 #include "dml-lone-placement.h"
 
+#include "ns3/dml-job-programs.h"
+#include "ns3/dml-program-forecast.h"
+
 #include <algorithm>
 #include <queue>
 #include <utility>
@@ -103,6 +106,10 @@ class DryRun : public GraphRunner::Executor
 Time
 EstimateIterationAlone(const JobSpec& job, const Topology& topology, const NetworkConfig& network)
 {
+    if (RunsAsPrograms(job, topology.GetHost(FindSlowestHost(topology, job.placement.workers))))
+    {
+        return EstimateProgramsAlone(job, topology, network);
+    }
     LonePlacement placement(job, topology, network);
     if (job.sync == "ring" && !job.options->overlap && !job.options->compression)
     {

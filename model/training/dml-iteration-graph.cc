@@ -44,13 +44,38 @@ IterationGraph::AddMessage(TaskId from, TaskId to, uint64_t bytes, const Depende
     {
         return Add({Kind::Join, from, crew, 0, 0}, after);
     }
+    return Add({Kind::Message, from, crew, AddToChannel(from, to, bytes), bytes}, after);
+}
+
+uint32_t
+IterationGraph::AddToChannel(TaskId from, TaskId to, uint64_t bytes)
+{
     const auto [entry, isNew] = m_channelsByEnds.try_emplace({from, to}, m_channels.size());
     if (isNew)
     {
         m_channels.push_back({from, to, 0});
     }
     m_channels[entry->second].bytes += bytes;
-    return Add({Kind::Message, from, crew, entry->second, bytes}, after);
+    return entry->second;
+}
+
+StepId
+IterationGraph::AddPrograms(uint64_t hash, const Dependencies& after)
+{
+    return Add({Kind::Programs, 0, 0, 0, hash}, after);
+}
+
+uint32_t
+IterationGraph::DeclareMessages(TaskId from, TaskId to, uint64_t bytes, uint64_t count)
+{
+    m_declared.push_back({AddToChannel(from, to, bytes * count), bytes, count});
+    return m_declared.back().channel;
+}
+
+const std::vector<IterationGraph::Declared>&
+IterationGraph::GetDeclared() const
+{
+    return m_declared;
 }
 
 uint32_t

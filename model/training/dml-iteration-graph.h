@@ -40,6 +40,8 @@ class IterationGraph
         Acquire,
         /// Gives the credit back.
         Release,
+        /// Done when every rank is through its program: see RankExecution.
+        Programs,
     };
 
     struct Step
@@ -50,7 +52,7 @@ class IterationGraph
         uint32_t crew;
         /// The channel or the gate.
         uint32_t resource;
-        /// Ticks, bytes, or the place in the gate's queue.
+        /// Ticks, bytes, the place in the gate's queue, or a hash of the programs.
         uint64_t amount;
     };
 
@@ -70,6 +72,14 @@ class IterationGraph
         uint64_t bytes;
     };
 
+    /// Messages of one size that the programs send in each round.
+    struct Declared
+    {
+        uint32_t channel;
+        uint64_t bytes;
+        uint64_t count;
+    };
+
     /// @param crews Each worker's, numbered from 0.
     IterationGraph(std::vector<uint32_t> crews, uint32_t servers);
 
@@ -77,6 +87,9 @@ class IterationGraph
     StepId AddCompute(TaskId task, Time duration, const Dependencies& after);
     /// An empty message is a join.
     StepId AddMessage(TaskId from, TaskId to, uint64_t bytes, const Dependencies& after);
+    StepId AddPrograms(uint64_t hash, const Dependencies& after);
+    /// @return Their channel.
+    uint32_t DeclareMessages(TaskId from, TaskId to, uint64_t bytes, uint64_t count);
     uint32_t AddGate(uint32_t credits);
     /// Of those that wait at a gate, the earliest round goes first, and then the lowest @p place.
     StepId AddAcquire(TaskId task, uint32_t gate, uint64_t place, const Dependencies& after);
@@ -92,6 +105,7 @@ class IterationGraph
     const std::vector<uint32_t>& GetCrewSizes() const;
     const std::vector<Edge>& GetEdges() const;
     const std::vector<Channel>& GetChannels() const;
+    const std::vector<Declared>& GetDeclared() const;
     /// Each gate's credits.
     const std::vector<uint32_t>& GetGates() const;
 
@@ -103,6 +117,7 @@ class IterationGraph
   private:
     uint32_t GetCrew(TaskId task) const;
     StepId Add(const Step& step, const Dependencies& after);
+    uint32_t AddToChannel(TaskId from, TaskId to, uint64_t bytes);
 
     std::vector<uint32_t> m_crews;
     std::vector<uint32_t> m_crewSizes;
@@ -110,6 +125,7 @@ class IterationGraph
     std::vector<Step> m_steps;
     std::vector<Edge> m_edges;
     std::vector<Channel> m_channels;
+    std::vector<Declared> m_declared;
     std::map<std::pair<TaskId, TaskId>, uint32_t> m_channelsByEnds;
     std::vector<uint32_t> m_gates;
 };

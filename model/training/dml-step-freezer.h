@@ -20,7 +20,8 @@ class StepFreezer
     /// A step that is under way.
     struct Ticket
     {
-        StepId step;
+        /// A StepId, or a RankExecution::Token.
+        uint64_t step;
         /// Whether it stands still by itself while the training is frozen.
         bool isHeld;
         /// The shift when it began.
@@ -33,7 +34,7 @@ class StepFreezer
         Ticks time;
     };
 
-    Ticket Issue(StepId step, bool isHeld = false) const
+    Ticket Issue(uint64_t step, bool isHeld = false) const
     {
         return {step, isHeld, m_shift};
     }

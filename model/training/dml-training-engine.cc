@@ -5,6 +5,7 @@
 #include "dml-iteration-builder.h"
 
 #include "ns3/dml-compat.h"
+#include "ns3/dml-job-programs.h"
 #include "ns3/dml-long-event.h"
 #include "ns3/simulator.h"
 
@@ -14,10 +15,43 @@
 namespace ns3::dml::detail
 {
 
+namespace
+{
+
+const HostSpec&
+GetJobHost(const Transport& transport, const Placement& placement)
+{
+    return transport.GetTopology().GetHost(
+        FindSlowestHost(transport.GetTopology(), placement.workers));
+}
+
+std::vector<Seat>
+ClaimJobSeats(Transport& transport, const JobSpec& job, const Placement& placement)
+{
+    return job.HasRanks() || GetJobHost(transport, placement).nccl
+               ? transport.GetGpuSeats().Claim(transport.GetTopology(),
+                                               placement.workers,
+                                               job.gpusPerWorker)
+               : std::vector<Seat>();
+}
+
+} // namespace
+
 TrainingEngine::TrainingEngine(Training& training,
                                const Placement& placement,
                                uint64_t firstIteration)
-    : graph(BuildIteration(training.m_job, placement.workers)),
+    : meter(RunsAsPrograms(training.m_job, GetJobHost(*training.m_transport, placement))
+                ? training.m_job.workers
+                : 1),
+      seats(ClaimJobSeats(*training.m_transport, training.m_job, placement)),
+      ranks(RunsAsPrograms(training.m_job, GetJobHost(*training.m_transport, placement))
+                ? std::make_unique<RankExecution>(training.m_job,
+                                                  seats,
+                                                  *training.m_transport,
+                                                  meter,
+                                                  *this)
+                : nullptr),
+      graph(ranks ? ranks->BuildGraph() : BuildIteration(training.m_job, placement.workers)),
       runner(graph, *this),
       hosts(placement.workers),
       started(graph.GetTaskCount()),
@@ -41,8 +75,33 @@ TrainingEngine::TrainingEngine(Training& training,
         m_workers.push_back({{m_job, worker, firstIteration}});
     }
 
+    Connect();
+    if (IsAdaptive(m_job.options->compression))
+    {
+        VarySizes(nullptr);
+    }
+}
+
+void
+TrainingEngine::Connect()
+{
+    Transport& transport = *m_training.m_transport;
+    const Ptr<Fabric> fabric = transport.GetFabric();
+    // A collective without NCCL's rings has one message where NCCL has one on each of its NICs.
+    std::map<NodeId, Seat> pooled;
+    for (const Seat& seat : ranks || m_job.UsesServers() ? std::vector<Seat>() : seats)
+    {
+        std::vector<uint32_t>& nics =
+            pooled.try_emplace(seat.host, Seat{seat.host}).first->second.nics;
+        nics.insert(nics.end(), seat.nics.begin(), seat.nics.end());
+    }
+    const auto getSeat = [&](TaskId task) {
+        return task >= seats.size() ? Seat{hosts[task]}
+                                    : (pooled.empty() ? seats[task] : pooled[hosts[task]]);
+    };
     ConnectionSpec spec;
     spec.job = m_job.name;
+    spec.isBursty = ranks != nullptr;
     spec.isInLockstep = m_job.IsInLockstep();
     spec.congestionControl = m_job.congestionControl;
     spec.trafficClass = m_job.priority.value_or(GetDefaultClass(transport.GetClassCount()));
@@ -56,11 +115,14 @@ TrainingEngine::TrainingEngine(Training& training,
         spec.destination = hosts[channel.to];
         // From the job alone, so that other jobs do not change its paths.
         spec.label = HashPair(HashPair(HashText(m_job.name), channel.from), channel.to);
+        if (fabric && !seats.empty())
+        {
+            spec.nics = JoinSeats(getSeat(channel.from),
+                                  getSeat(channel.to),
+                                  transport.GetTopology(),
+                                  fabric->GetNominalRouter());
+        }
         connections.push_back(transport.Connect(spec, ports[channel.from], ports[channel.to]));
-    }
-    if (IsAdaptive(m_job.options->compression))
-    {
-        VarySizes(nullptr);
     }
 }
 
@@ -146,6 +208,10 @@ void
 TrainingEngine::Halt()
 {
     runner.Halt();
+    if (!std::exchange(m_isHalted, true))
+    {
+        m_training.m_transport->GetGpuSeats().Release(seats);
+    }
     for (const Ptr<Connection>& connection : connections)
     {
         connection->Close();
@@ -184,46 +250,142 @@ TrainingEngine::ClaimRound(uint32_t crew)
     return true;
 }
 
+Connection::Callback
+TrainingEngine::MakeCompletion(uint64_t step, bool isHeld)
+{
+    return [training = Ptr<Training>(&m_training), ticket = m_freezer.Issue(step, isHeld)] {
+        training->m_engine->Complete(ticket);
+    };
+}
+
 void
 TrainingEngine::Execute(StepId id, uint64_t round)
 {
     const IterationGraph::Step& step = graph.GetSteps()[id];
-    const bool isHeld = m_holdsMessages && step.kind == IterationGraph::Kind::Message &&
-                        hosts[step.task] != hosts[graph.GetChannels()[step.resource].to];
-    const auto complete = [training = Ptr<Training>(&m_training),
-                           ticket = m_freezer.Issue(id, isHeld)] {
-        training->m_engine->Complete(ticket);
-    };
+    if (step.kind == IterationGraph::Kind::Programs)
+    {
+        Ticks delay = 0;
+        for (Worker& worker : m_workers)
+        {
+            delay = BeginWorkerRound(worker, round);
+        }
+        Wait(0, delay, RankExecution::BEGIN);
+        return;
+    }
     if (step.kind == IterationGraph::Kind::Compute)
     {
-        ScheduleActionOn(m_contexts[step.task], BeginCompute(step, round), complete);
+        const Time duration = BeginCompute(step, round);
+        onSpan ? ScheduleActionOn(m_contexts[step.task],
+                                  duration,
+                                  AddSpan(step, MakeCompletion(id, false)))
+               : Wait(step.task, duration.GetTimeStep(), id);
         return;
     }
-    if (!m_sizer)
+    const TaskId to = graph.GetChannels()[step.resource].to;
+    const bool isRemote = hosts[step.task] != hosts[to];
+    Connection::Callback complete = AddSpan(step, MakeCompletion(id, m_holdsMessages && isRemote));
+    if (const double latency =
+            m_training.m_transport->GetTopology().GetHost(hosts[step.task]).latency;
+        latency > 0 && isRemote)
     {
-        Send(id, round, complete);
-        return;
+        complete = [context = m_contexts[to], latency, then = std::move(complete)] {
+            ScheduleActionOn(context, RoundToTime(latency), then);
+        };
     }
-    Send(id, round, [this, complete, id, iteration = m_firstIteration + round] {
-        m_sizer->NoteDelivery(id, iteration);
-        complete();
-    });
+    if (m_sizer)
+    {
+        complete = [this, id, iteration = m_firstIteration + round, then = std::move(complete)] {
+            m_sizer->NoteDelivery(id, iteration);
+            then();
+        };
+    }
+    SendMessage(id, round, std::move(complete));
+}
+
+Connection::Callback
+TrainingEngine::AddSpan(const IterationGraph::Step& step, Connection::Callback complete)
+{
+    constexpr TaskId MOST_SHOWN = 4;
+    if (!onSpan ||
+        (step.task < m_job.workers ? step.task : step.task - m_job.workers) >= MOST_SHOWN)
+    {
+        return complete;
+    }
+    return [this, &step, start = Simulator::Now(), then = std::move(complete)] {
+        const bool isMessage = step.kind == IterationGraph::Kind::Message;
+        if (!m_isHalted)
+        {
+            onSpan({step.task,
+                    isMessage ? std::optional(TrafficKind::Data) : std::nullopt,
+                    isMessage ? "send" : "compute",
+                    Simulator::Now() - start,
+                    isMessage ? step.amount : 0});
+        }
+        then();
+    };
+}
+
+Ticks
+TrainingEngine::GetClock() const
+{
+    return Simulator::Now().GetTimeStep() - m_freezer.GetShift();
+}
+
+Ticks
+TrainingEngine::Stretch(TaskId task, Ticks work)
+{
+    return m_workers[task].pace.Stretch(work, GetClock() - m_start->GetTimeStep());
 }
 
 void
-TrainingEngine::Send(StepId message, uint64_t round, Connection::Callback onDelivered)
+TrainingEngine::Wait(TaskId task, Ticks delay, RankExecution::Token token)
+{
+    ScheduleActionOn(m_contexts[task],
+                     TimeStep(delay),
+                     [training = Ptr<Training>(&m_training), ticket = m_freezer.Issue(token)] {
+                         training->m_engine->Complete(ticket);
+                     });
+}
+
+void
+TrainingEngine::Send(uint32_t channel, uint64_t bytes, RankExecution::Token token)
+{
+    BeginChannelRound(channel, m_crews.front().roundsEnded);
+    Connection::Callback complete = MakeCompletion(token, m_holdsMessages);
+    relay ? relay(channel, bytes, std::move(complete))
+          : connections[channel]->Send(bytes, std::move(complete));
+}
+
+void
+TrainingEngine::EndPrograms()
+{
+    m_crews.front().computed.front() = meter.TakeMostCompute();
+    runner.Complete(graph.GetSteps().size() - 1);
+}
+
+void
+TrainingEngine::BeginChannelRound(uint32_t channel, uint64_t round)
+{
+    if (m_roundsBegun[channel] <= round)
+    {
+        const uint64_t iteration = m_firstIteration + round;
+        m_roundsBegun[channel] = round + 1;
+        connections[channel]->BeginIteration(iteration,
+                                             m_sizer ? m_sizer->GetChannelBytes(channel, iteration)
+                                                     : graph.GetChannels()[channel].bytes);
+    }
+}
+
+void
+TrainingEngine::SendMessage(StepId message, uint64_t round, Connection::Callback onDelivered)
 {
     const IterationGraph::Step& step = graph.GetSteps()[message];
     const uint64_t iteration = m_firstIteration + round;
     Connection& connection = *connections[step.resource];
-    if (m_roundsBegun[step.resource] <= round)
-    {
-        m_roundsBegun[step.resource] = round + 1;
-        connection.BeginIteration(iteration,
-                                  m_sizer ? m_sizer->GetChannelBytes(step.resource, iteration)
-                                          : graph.GetChannels()[step.resource].bytes);
-    }
+    BeginChannelRound(step.resource, round);
     const uint64_t bytes = m_sizer ? m_sizer->Send(message, iteration) : step.amount;
+    meter.AddBytes(TrafficKind::Data, static_cast<double>(bytes));
+    meter.NoteTransfer(0, TrafficKind::Data, 1, GetClock());
     const bool isRemote = connection.GetSpec().source != connection.GetSpec().destination;
     if (relay && isRemote)
     {
@@ -259,7 +421,7 @@ TrainingEngine::GetTimedSender(uint32_t channel)
 void
 TrainingEngine::Complete(const StepFreezer::Ticket& ticket)
 {
-    if (m_freezer.Keep(ticket, Simulator::Now().GetTimeStep()))
+    if (m_isHalted || m_freezer.Keep(ticket, Simulator::Now().GetTimeStep()))
     {
         return;
     }
@@ -267,24 +429,29 @@ TrainingEngine::Complete(const StepFreezer::Ticket& ticket)
     {
         CompleteAfter(delay, ticket.step);
     }
+    else if (ranks)
+    {
+        ranks->Complete(ticket.step);
+    }
     else
     {
+        if (graph.GetSteps()[ticket.step].kind == IterationGraph::Kind::Message)
+        {
+            meter.NoteTransfer(0, TrafficKind::Data, -1, GetClock());
+        }
         runner.Complete(ticket.step);
     }
 }
 
 void
-TrainingEngine::CompleteAfter(Ticks delay, StepId step)
+TrainingEngine::CompleteAfter(Ticks delay, uint64_t step)
 {
-    const IterationGraph::Step& completed = graph.GetSteps()[step];
-    const TaskId task = completed.kind == IterationGraph::Kind::Message
-                            ? graph.GetChannels()[completed.resource].to
-                            : completed.task;
-    ScheduleActionOn(m_contexts[task],
-                     TimeStep(delay),
-                     [training = Ptr<Training>(&m_training), ticket = m_freezer.Issue(step)] {
-                         training->m_engine->Complete(ticket);
-                     });
+    const IterationGraph::Step& completed = graph.GetSteps()[ranks ? 0 : step];
+    Wait(completed.kind == IterationGraph::Kind::Message
+             ? graph.GetChannels()[completed.resource].to
+             : completed.task,
+         delay,
+         step);
 }
 
 std::vector<uint64_t>
@@ -343,23 +510,27 @@ TrainingEngine::Thaw(uint64_t iterations)
     }
 }
 
+Ticks
+TrainingEngine::BeginWorkerRound(Worker& worker, uint64_t round)
+{
+    if (worker.roundsBegun != round)
+    {
+        return 0;
+    }
+    const auto due = worker.delays.extract(round);
+    ++worker.roundsBegun;
+    worker.computed = 0;
+    worker.begunAt = Simulator::Now().GetTimeStep();
+    worker.pace.DrawIteration();
+    return due ? due.mapped() : 0;
+}
+
 Time
 TrainingEngine::BeginCompute(const IterationGraph::Step& step, uint64_t round)
 {
     Worker& worker = m_workers[step.task];
-    Ticks delay = 0;
-    if (worker.roundsBegun == round)
-    {
-        const auto due = worker.delays.extract(round);
-        delay = due ? due.mapped() : 0;
-        ++worker.roundsBegun;
-        worker.computed = 0;
-        worker.begunAt = Simulator::Now().GetTimeStep();
-        worker.pace.DrawIteration();
-    }
-    const Ticks ticks =
-        worker.pace.Stretch(static_cast<Ticks>(step.amount),
-                            (Simulator::Now() - *m_start).GetTimeStep() - m_freezer.GetShift());
+    const Ticks delay = BeginWorkerRound(worker, round);
+    const Ticks ticks = Stretch(step.task, static_cast<Ticks>(step.amount));
     worker.computed += ticks;
     Crew& crew = m_crews[step.crew];
     Ticks& most = crew.computed[round - crew.roundsEnded];
@@ -391,6 +562,14 @@ TrainingEngine::EndIteration(Time compute)
     const Ptr<Training> training(&m_training);
     const Time start = std::exchange(m_iterationStart, Simulator::Now());
     const Time duration = m_iterationStart - start;
+    communication = meter.Take(GetClock());
+    if (!ranks && !communication.empty())
+    {
+        // Its meter sees the job as one rank, and sees no compute.
+        communication.front().exposed =
+            std::min(communication.front().time,
+                     (duration - std::min(compute, duration)).GetSeconds());
+    }
     training->m_iterationTrace({iterationsDone++, start, duration, std::min(compute, duration)});
     if (iterationsDone == m_job.iterations)
     {

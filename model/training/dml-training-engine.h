@@ -9,6 +9,8 @@
 #include "dml-training.h"
 #include "dml-worker-pace.h"
 
+#include "ns3/dml-rank-execution.h"
+
 #include <memory>
 
 namespace ns3::dml::detail
@@ -18,7 +20,7 @@ namespace ns3::dml::detail
  * Carries out a graph's steps as ns-3 events and as messages, and counts its rounds as iterations.
  * An iteration is one batch for each worker, whichever workers did them.
  */
-class TrainingEngine : public GraphRunner::Executor
+class TrainingEngine : public GraphRunner::Executor, public RankExecution::Engine
 {
   public:
     TrainingEngine(Training& training, const Placement& placement, uint64_t firstIteration);
@@ -48,6 +50,13 @@ class TrainingEngine : public GraphRunner::Executor
     /// Goes on where it was, with so many of those counted as done.
     void Thaw(uint64_t iterations);
 
+    /// Of the iteration that has ended last.
+    std::vector<Communication> communication;
+    CommunicationMeter meter;
+    /// Each worker's. Empty if the job's connections may use all of their hosts' NICs.
+    const std::vector<Seat> seats;
+    /// Null unless the job runs as programs.
+    const std::unique_ptr<RankExecution> ranks;
     IterationGraph graph;
     GraphRunner runner;
     std::vector<NodeId> hosts;
@@ -82,12 +91,25 @@ class TrainingEngine : public GraphRunner::Executor
     bool ClaimRound(uint32_t crew) override;
     void Execute(StepId id, uint64_t round) override;
     void EndRound(uint32_t crew) override;
+    Ticks GetClock() const override;
+    Ticks Stretch(TaskId task, Ticks work) override;
+    void Wait(TaskId task, Ticks delay, RankExecution::Token token) override;
+    void Send(uint32_t channel, uint64_t bytes, RankExecution::Token token) override;
+    void EndPrograms() override;
+    void Connect();
+    /// What to call when the step or the token ends.
+    Connection::Callback MakeCompletion(uint64_t step, bool isHeld);
+    /// The same, which also reports the step to onSpan.
+    Connection::Callback AddSpan(const IterationGraph::Step& step, Connection::Callback complete);
     /// Of those tasks' messages in an iteration, in an empty network.
     Time EstimateExchange(TaskId firstSender, TaskId endSender) const;
-    void Send(StepId message, uint64_t round, Connection::Callback onDelivered);
+    void SendMessage(StepId message, uint64_t round, Connection::Callback onDelivered);
+    void BeginChannelRound(uint32_t channel, uint64_t round);
     TimedSender& GetTimedSender(uint32_t channel);
     void Complete(const StepFreezer::Ticket& ticket);
-    void CompleteAfter(Ticks delay, StepId step);
+    void CompleteAfter(Ticks delay, uint64_t step);
+    /// @return The delay that a policy has asked for.
+    Ticks BeginWorkerRound(Worker& worker, uint64_t round);
     Time BeginCompute(const IterationGraph::Step& step, uint64_t round);
     void EndIteration(Time compute);
 
@@ -101,6 +123,7 @@ class TrainingEngine : public GraphRunner::Executor
     std::vector<uint64_t> m_roundsBegun;
 
     bool m_holdsMessages;
+    bool m_isHalted = false;
     StepFreezer m_freezer;
     std::unique_ptr<MessageSizer> m_sizer;
     /// By channel.

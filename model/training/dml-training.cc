@@ -6,6 +6,7 @@
 #include "dml-training-engine.h"
 
 #include "ns3/dml-error.h"
+#include "ns3/dml-job-programs.h"
 
 namespace ns3::dml
 {
@@ -41,7 +42,13 @@ Training::Training(const Ptr<Transport>& transport,
 {
     detail::CheckTraining(job);
     detail::CheckExchange(job);
-    detail::CheckIterationSize(job);
+    const Topology& topology = transport->GetTopology();
+    if (!detail::RunsAsPrograms(
+            job,
+            topology.GetHost(detail::FindSlowestHost(topology, placement.workers))))
+    {
+        detail::CheckIterationSize(job);
+    }
     if (firstIteration >= job.iterations)
     {
         throw Error("the job has no iteration left");
@@ -162,6 +169,11 @@ Training::GetLinkBytes() const
 Time
 Training::GetIdealIteration() const
 {
+    if (m_engine->ranks)
+    {
+        return std::max(m_engine->ranks->GetIdealIteration(),
+                        m_engine->GetBusiestLinkTime(0, m_job.workers));
+    }
     const Time exchange = m_engine->GetBusiestLinkTime(0, m_job.workers) +
                           m_engine->GetBusiestLinkTime(m_job.workers, GetTaskCount());
     return m_job.options->overlap ? std::max(m_job.model.compute, exchange)

@@ -69,7 +69,7 @@ class Training : public Object
     /// The payload that each link carries in an iteration.
     std::map<LinkId, uint64_t> GetLinkBytes() const;
     /// Compute, plus what the busiest link needs for the workers' payload and then for the
-    /// servers'. With overlap, the larger of the two.
+    /// servers'. With overlap, the larger of the two. For ranks with programs, a forecast.
     Time GetIdealIteration() const;
 
     /// For the cluster.

@@ -3,7 +3,7 @@
 #ifndef DML_CONNECTION_H
 #define DML_CONNECTION_H
 
-#include "ns3/dml-topology.h"
+#include "ns3/dml-nic-pairs.h"
 #include "ns3/simple-ref-count.h"
 #include "ns3/traced-callback.h"
 
@@ -45,6 +45,10 @@ struct ConnectionSpec
     uint32_t stripe = 0;
     /// Whether each iteration of its job waits for all the job's connections.
     bool isInLockstep = false;
+    /// Whether its messages come apart in time, so that its rate never settles.
+    bool isBursty = false;
+    /// One for each stripe. Empty for all that join the two hosts.
+    std::vector<detail::NicPair> nics{};
 };
 
 struct MessageRecord

@@ -7,6 +7,21 @@
 namespace ns3::dml::detail
 {
 
+FlowKey
+GetConnectionKey(Fabric& fabric, const ConnectionSpec& spec, bool isBack)
+{
+    std::optional<NicPair> nics;
+    if (!spec.nics.empty())
+    {
+        nics = isBack ? spec.nics[spec.stripe].Reverse() : spec.nics[spec.stripe];
+    }
+    return fabric.GetFlowKey(isBack ? spec.destination : spec.source,
+                             isBack ? spec.source : spec.destination,
+                             spec.label,
+                             spec.stripe,
+                             nics);
+}
+
 PathInfo
 DescribePath(const Topology& topology,
              const Path& forward,

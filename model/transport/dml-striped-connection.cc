@@ -2,6 +2,8 @@
 
 #include "dml-striped-connection.h"
 
+#include "dml-path-timing.h"
+
 #include "ns3/dml-forwarding.h"
 
 #include <algorithm>
@@ -21,7 +23,7 @@ StripedConnection::StripedConnection(const ConnectionSpec& spec,
         fabric->GetNominalRouter().PairNics(spec.source, spec.destination);
     for (uint32_t i = 0; i < stripes.size(); ++i)
     {
-        const FlowKey key = fabric->GetFlowKey(spec.source, spec.destination, spec.label, i);
+        const FlowKey key = GetConnectionKey(*PeekPointer(fabric), stripes[i]->GetSpec());
         const auto own = std::find_if(built.begin(), built.end(), [&](const Stripe& stripe) {
             return key.nics && stripe.nics.source == key.nics->source &&
                    stripe.nics.destination == key.nics->destination;

@@ -105,10 +105,13 @@ Ptr<Connection>
 Transport::ConnectStripes(const ConnectionSpec& spec)
 {
     const Ptr<Fabric> fabric = GetFabric();
-    const size_t count =
-        fabric && fabric->GetConfig().stripe
-            ? fabric->GetNominalRouter().PairNics(spec.source, spec.destination).size()
-            : 1;
+    size_t count = 1;
+    if (fabric && fabric->GetConfig().stripe)
+    {
+        count = spec.nics.empty()
+                    ? fabric->GetNominalRouter().PairNics(spec.source, spec.destination).size()
+                    : spec.nics.size();
+    }
     if (count <= 1)
     {
         return ConnectHosts(spec);

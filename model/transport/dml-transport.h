@@ -8,6 +8,7 @@
 #include "dml-striped-connection.h"
 
 #include "ns3/dml-fabric.h"
+#include "ns3/dml-gpu-seats.h"
 #include "ns3/node.h"
 #include "ns3/object.h"
 
@@ -64,6 +65,12 @@ class Transport : public Object
     /// For fast-forward: whether Connection::HoldControl also stops the messages under way.
     virtual bool HoldsMessages() const;
 
+    /// For the trainings that share its hosts.
+    detail::GpuSeats& GetGpuSeats()
+    {
+        return m_gpuSeats;
+    }
+
   protected:
     /// @param fabric As GetFabric().
     explicit Transport(const Ptr<Fabric>& fabric = nullptr);
@@ -83,6 +90,7 @@ class Transport : public Object
     TracedCallback<const MessageRecord&> m_messageTrace;
     TracedCallback<const Ptr<Connection>&> m_connectTrace;
     std::vector<Ptr<detail::StripedConnection>> m_striped;
+    detail::GpuSeats m_gpuSeats;
     size_t m_stripedAfterSweep = 0;
     uint64_t m_connectionsMade = 0;
     bool m_isLive = true;

@@ -4,6 +4,7 @@
 #define DML_JOB_OPTIONS_H
 
 #include "dml-loss-curve.h"
+#include "dml-transformer.h"
 #include "dml-utility.h"
 
 #include "ns3/dml-topology.h"
@@ -125,6 +126,8 @@ struct JobOptions
     bool aggregateInHost = false;
     /// @}
 
+    /// Only for a transformer.
+    std::optional<Recipe> recipe;
     std::optional<Overlap> overlap;
     /// The standard deviation of a worker's compute time, over its mean.
     double jitter = 0;

@@ -2,6 +2,8 @@
 
 #include "dml-job-spec.h"
 
+#include "dml-transformer-split.h"
+
 #include "ns3/dml-error.h"
 #include "ns3/dml-text.h"
 
@@ -136,6 +138,43 @@ CheckLoss(const JobSpec& job)
 }
 
 void
+CheckRanks(const JobSpec& job)
+{
+    const JobOptions& options = *job.options;
+    Require(!options.recipe || job.model.transformer,
+            "model",
+            "parallel, batch and recompute are only for a transformer");
+    if (!job.HasRanks())
+    {
+        return;
+    }
+    const char* const cause = "is not for a transformer or a workload file";
+    Require(job.sync == "ring", "sync", "a transformer or a workload file has its own collectives");
+    Require(job.gpusPerWorker == 1,
+            "gpus_per_worker",
+            "in a transformer or a workload file, each worker is one GPU");
+    Require(!options.compression, "compression", cause);
+    Require(options.maxWorkers <= job.workers, "max_workers", cause);
+    for (const JobChange& change : options.changes)
+    {
+        Require(change.action != JobChange::Action::Resize,
+                "changes",
+                "a transformer or a workload file cannot be resized");
+    }
+    if (options.overlap)
+    {
+        Require(!job.model.workload, "overlap", "a workload file says itself what overlaps");
+        Require(options.overlap->order == Overlap::Order::AsReady,
+                "overlap",
+                "a transformer has only the order ready");
+    }
+    if (job.model.transformer)
+    {
+        [[maybe_unused]] const detail::TransformerSplit checked(job);
+    }
+}
+
+void
 CheckChangeOrder(const std::vector<JobChange>& changes)
 {
     using Action = JobChange::Action;
@@ -181,6 +220,7 @@ detail::CheckTraining(const JobSpec& job)
             "times the workers, that is more than can be counted");
     CheckServerOptions(job);
     CheckPace(*job.options);
+    CheckRanks(job);
     if (const std::optional<Overlap>& overlap = job.options->overlap)
     {
         Require(overlap->partBytes > 0 && overlap->credit > 0,
@@ -205,6 +245,22 @@ bool
 JobSpec::PullsFollowPushes() const
 {
     return UsesServers() && IsInLockstep() && !options->overlap;
+}
+
+bool
+JobSpec::HasRanks() const
+{
+    return model.transformer || model.workload;
+}
+
+uint32_t
+JobSpec::GetTensorDegree() const
+{
+    if (model.workload)
+    {
+        return model.workload->tensor;
+    }
+    return options->recipe.value_or(Recipe()).parallel.tensor;
 }
 
 void

@@ -61,6 +61,11 @@ struct JobSpec
     bool IsInLockstep() const;
     /// Whether it has servers, and all of an iteration's pushes come before its pulls.
     bool PullsFollowPushes() const;
+    /// Whether its model is a transformer or a workload, whose ranks have parts of their own. Such
+    /// a job cannot be resized.
+    bool HasRanks() const;
+    /// So many consecutive workers belong on one host.
+    uint32_t GetTensorDegree() const;
     /// Throws Error if the job makes no sense, on any cluster.
     void Check() const;
 };

@@ -7,6 +7,18 @@
 namespace ns3::dml
 {
 
+namespace
+{
+
+Recipe&
+EditRecipe(JobSpec& job)
+{
+    std::optional<Recipe>& recipe = job.options.Edit().recipe;
+    return recipe ? *recipe : recipe.emplace();
+}
+
+} // namespace
+
 Job::Job(const std::string& builtInModel)
     : Job(GetModel(builtInModel))
 {
@@ -21,6 +33,11 @@ Job::Job(ByteCount gradient, Time compute)
 Job::Job(ModelProfile model)
 {
     m_spec.model = std::move(model);
+}
+
+Job::Job(const Transformer& shape)
+    : Job(ModelProfile::FromShape(shape))
+{
 }
 
 Job::Job(JobSpec spec)
@@ -125,6 +142,27 @@ Job&
 Job::CongestionControl(const std::string& name)
 {
     m_spec.congestionControl = name;
+    return *this;
+}
+
+Job&
+Job::Parallel(const Parallelism& parallel)
+{
+    EditRecipe(m_spec).parallel = parallel;
+    return *this;
+}
+
+Job&
+Job::Batches(const Batch& batch)
+{
+    EditRecipe(m_spec).batch = batch;
+    return *this;
+}
+
+Job&
+Job::Recomputing(Recompute recompute)
+{
+    EditRecipe(m_spec).recompute = recompute;
     return *this;
 }
 

@@ -15,6 +15,7 @@ class Job
     explicit Job(const std::string& builtInModel);
     Job(ByteCount gradient, Time compute);
     explicit Job(ModelProfile model);
+    explicit Job(const Transformer& shape);
     Job(JobSpec spec);
 
     Job& Name(const std::string& name);
@@ -36,6 +37,9 @@ class Job
 
     /// @name Each sets the member of JobSpec or JobOptions that it is named after.
     /// @{
+    Job& Parallel(const Parallelism& parallel);
+    Job& Batches(const Batch& batch);
+    Job& Recomputing(Recompute recompute);
     Job& Staleness(uint32_t iterations);
     Job& Shards(const Sharding& sharding);
     Job& ServersOn(ServerSite site);
@@ -68,6 +72,14 @@ struct JobArrival
     Time time;
 };
 
+/// Starts a flow when others have ended.
+struct FlowTrigger
+{
+    uint32_t id = 0;
+    /// The flow starts when the trigger fires for this time, counted from 1.
+    uint32_t firing = 1;
+};
+
 /// A plain transfer between two hosts.
 struct FlowSpec
 {
@@ -88,6 +100,11 @@ struct FlowSpec
     std::optional<BitRate> rate{};
     /// If it is still sending then, it ends with the bytes that have left its host.
     std::optional<Time> stop{};
+    /// If it is set, the flow waits for this too.
+    std::optional<FlowTrigger> trigger{};
+    /// The triggers that it fires when the receiver has all of it, and when the sender knows so.
+    std::optional<uint32_t> firesOnDelivery{};
+    std::optional<uint32_t> firesOnAcknowledgement{};
 };
 
 } // namespace ns3::dml

@@ -37,6 +37,15 @@ detail::SimplifyModelName(const std::string& name)
 }
 
 ModelProfile
+ModelProfile::FromShape(const Transformer& shape)
+{
+    ModelProfile model;
+    model.name = "transformer";
+    model.transformer = std::make_shared<const Transformer>(shape.Complete());
+    return model;
+}
+
+ModelProfile
 ModelProfile::FromLayers(std::string name, std::vector<Layer> layers)
 {
     if (layers.empty() || layers.size() > MAX_LAYERS)

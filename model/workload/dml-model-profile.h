@@ -3,6 +3,9 @@
 #ifndef DML_MODEL_PROFILE_H
 #define DML_MODEL_PROFILE_H
 
+#include "dml-transformer.h"
+#include "dml-workload.h"
+
 #include "ns3/nstime.h"
 
 #include <cstdint>
@@ -36,6 +39,15 @@ struct ModelProfile
     /// In the order of the forward pass. They give proportions only, so the totals above may be
     /// changed freely. Null for a model that is known by its totals alone.
     std::shared_ptr<const std::vector<Layer>> layers{};
+    /// With either of these, the totals above follow from the job and are set when it is submitted.
+    /// For a transformer, a `compute` that is given is the busiest GPU's.
+    std::shared_ptr<const Transformer> transformer{};
+    std::shared_ptr<const Workload> workload{};
+    /// Whether `compute` was set so, and is not the user's.
+    bool isComputeDerived = false;
+
+    /// Throws Error for a shape that makes no sense.
+    static ModelProfile FromShape(const Transformer& shape);
 
     /// Takes its totals from the layers. Throws Error for none, too many or a negative time.
     static ModelProfile FromLayers(std::string name, std::vector<Layer> layers);

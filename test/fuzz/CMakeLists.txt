@@ -23,11 +23,13 @@ add_link_options(-fsanitize=fuzzer,${sanitizers})
 # Only the parsers and what they use, which is a small part of the module.
 set(patterns
     helper/input/*.cc
+    helper/input/workload/*.cc
     helper/scenario/dml-document.cc
     model/base/dml-error.cc
     model/base/dml-random.cc
     model/base/dml-text.cc
     model/base/dml-units.cc
+    model/program/*.cc
     model/topology/*.cc
     model/workload/*.cc
 )

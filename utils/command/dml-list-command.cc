@@ -69,6 +69,18 @@ PrintModelList()
                         detail::FormatTime(profile.compute)});
     }
     detail::PrintTable(std::cout, rows, 2);
+    rows = {{"  transformer", "layers", "hidden", "experts", "parameters", "tokens"}};
+    for (const auto& [name, shape] : GetBuiltInTransformers())
+    {
+        rows.push_back({"  " + name,
+                        detail::ShowCount(shape.layers),
+                        detail::ShowCount(shape.hidden),
+                        detail::ShowCount(shape.experts),
+                        detail::ShowCount(static_cast<uint64_t>(shape.Complete().CountWeights())),
+                        detail::ShowCount(shape.tokens)});
+    }
+    std::cout << '\n';
+    detail::PrintTable(std::cout, rows, 1);
 }
 
 /// The keys of @p resolved that @p known lacks, with their values.

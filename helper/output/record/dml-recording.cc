@@ -3,6 +3,7 @@
 #include "dml-recording.h"
 
 #include "dml-record-logs.h"
+#include "dml-timeline-log.h"
 #include "dml-wire-format.h"
 
 #include "ns3/dml-error.h"
@@ -132,6 +133,7 @@ detail::ListRecordings(const RecordSpec& spec, const Topology& topology)
                                      std::pair(ControlLog::RATE_FILE_NAME, spec.rates),
                                      std::pair(ControlLog::WINDOW_FILE_NAME, spec.windows),
                                      std::pair(MessageLog::FILE_NAME, spec.messages),
+                                     std::pair(TimelineLog::FILE_NAME, spec.timeline),
                                      std::pair(FCT_FILE_NAME, spec.fct)})
     {
         if (isOn)
@@ -199,12 +201,29 @@ Recording::Listen(Transport& transport, const RecordSpec& spec)
         transport.TraceConnectWithoutContext("Window", MakeCallback(&ControlLog::NoteWindow, log));
         m_logs.emplace_back(log);
     }
+    if (spec.timeline)
+    {
+        m_logs.emplace_back(m_timeline = Create<detail::TimelineLog>(m_directory, spec));
+    }
     if (spec.messages)
     {
         const auto log = Create<MessageLog>(m_directory, spec);
         transport.TraceConnectWithoutContext("Message",
                                              MakeCallback(&MessageLog::NoteMessage, log));
         m_logs.emplace_back(log);
+    }
+}
+
+void
+Recording::Follow(Cluster& cluster) const
+{
+    using detail::TimelineLog;
+    if (m_timeline)
+    {
+        cluster.TraceConnectWithoutContext("Span",
+                                           MakeCallback(&TimelineLog::NoteSpan, m_timeline));
+        cluster.TraceConnectWithoutContext("Iteration",
+                                           MakeCallback(&TimelineLog::NoteIterations, m_timeline));
     }
 }
 

@@ -10,9 +10,12 @@
 
 namespace ns3::dml
 {
+class Cluster;
+
 namespace detail
 {
 class RecordLog;
+class TimelineLog;
 class SimulationInstance;
 } // namespace detail
 
@@ -34,6 +37,8 @@ struct RecordSpec
     Time interval = MicroSeconds(10);
     Time start;
     std::optional<Time> until;
+    /// What the jobs' tasks do when, for Perfetto.
+    bool timeline = false;
 };
 
 /// Streams captures, time series and messages to hidden files. Simulation::Record makes one.
@@ -46,6 +51,8 @@ class Recording
     Recording(const Recording&) = delete;
     Recording& operator=(const Recording&) = delete;
 
+    /// For the timeline, before any of its jobs starts.
+    void Follow(Cluster& cluster) const;
     /// Ends it, and puts its files in place of the folder's earlier recordings.
     void Write();
 
@@ -61,6 +68,7 @@ class Recording
 
     std::string m_directory;
     std::vector<Ptr<detail::RecordLog>> m_logs;
+    Ptr<detail::TimelineLog> m_timeline;
     detail::StagedFiles m_files;
 };
 

@@ -180,13 +180,26 @@ Dcqcn::Reset()
 void
 Dcqcn::OnAck(const Ack& ack)
 {
-    if (ack.markedBytes == 0)
+    if (ack.markedBytes > 0)
     {
-        return;
+        OnMark(ack.now);
     }
+}
+
+std::optional<Time>
+Dcqcn::GetMarkInterval() const
+{
+    // A subclass may heed more than marks.
+    const bool heedsOnlyMarks = GetInstanceTypeId() == GetTypeId() && m_parameters.byteCounter == 0;
+    return heedsOnlyMarks ? std::optional(m_parameters.alphaInterval) : std::nullopt;
+}
+
+void
+Dcqcn::OnMark(Time now)
+{
     if (m_everMarked)
     {
-        DecayAlpha(ack.now);
+        DecayAlpha(now);
         m_markedInInterval = true;
     }
     else
@@ -194,20 +207,20 @@ Dcqcn::OnAck(const Ack& ack)
         m_everMarked = true;
         m_markedInInterval = false;
         m_alpha = 1;
-        m_alphaIntervalStart = ack.now;
+        m_alphaIntervalStart = now;
     }
     if (m_cutPending)
     {
         return;
     }
-    if (ack.now >= m_nextCutAllowed)
+    if (now >= m_nextCutAllowed)
     {
-        Cut(ack.now);
+        Cut(now);
     }
     else
     {
         m_cutPending = true;
-        StartTimer(CUT, m_nextCutAllowed - ack.now);
+        StartTimer(CUT, m_nextCutAllowed - now);
     }
 }
 

@@ -27,6 +27,8 @@ class Dcqcn : public CongestionControl
     std::optional<Time> GetSettlingTime() const override;
     bool IsSteadyAlone() const override;
     bool ConvergesToEqualShares() const override;
+    std::optional<Time> GetMarkInterval() const override;
+    void OnMark(Time now) override;
     void OnSkip(Time length) override;
 
   protected:

@@ -91,6 +91,19 @@ AddCassiniBursts(const CassiniJob& job,
                  double iterationStart,
                  std::map<LinkId, CassiniCircle::Link>& links)
 {
+    for (const auto& [offset, phase] : job.timedPhases)
+    {
+        const double stretch = job.GetPeriod() / job.state->idealIteration.GetSeconds();
+        for (const auto& [link, demand] : phase.demands)
+        {
+            links[link].push_back(
+                {index, iterationStart + stretch * offset, stretch * phase.length, demand});
+        }
+    }
+    if (!job.timedPhases.empty())
+    {
+        return;
+    }
     const double stretch = job.GetExchange() / (job.phases[0].length + job.phases[1].length);
     double start = iterationStart + job.GetPeriod() - job.GetExchange();
     for (const CassiniJob::Phase& phase : job.phases)
@@ -131,6 +144,16 @@ CassiniJob::CassiniJob(const JobState& job, const ClusterView& view)
             seconds += 8 * share * static_cast<double>(flow.bytesPerIteration) /
                        view.GetTopology().GetLinks()[link].rate;
             phase.length = std::max(phase.length, seconds);
+        }
+    }
+    for (const TrafficPhase& traffic : view.GetTrafficPhases(job.id))
+    {
+        Phase& phase = timedPhases.emplace_back(traffic.start, Phase{traffic.length, {}}).second;
+        for (const auto& [link, bytes] : traffic.linkBytes)
+        {
+            phase.demands[link] =
+                std::min(1.0,
+                         8 * bytes / view.GetTopology().GetLinks()[link].rate / traffic.length);
         }
     }
     for (Phase& phase : phases)

@@ -55,6 +55,9 @@ struct CassiniJob
     const JobState* state;
     uint32_t restarts;
     std::array<Phase, 2> phases;
+    /// If its ranks have programs: what it sends in place of those two, by the time into its
+    /// iteration.
+    std::vector<std::pair<double, Phase>> timedPhases;
     /// Whether it has run clear of its group, so that its shortest iteration is its own.
     bool hasRunClear = false;
     /// Whether it was placed in the present decision, so that a delay takes effect at once.

@@ -212,6 +212,7 @@ CassiniPriority::FollowLinks(detail::CassiniJob& job, const ClusterView& view)
     if (const detail::CassiniJob present(*job.state, view); present.phases != job.phases)
     {
         job.phases = present.phases;
+        job.timedPhases = present.timedPhases;
         job.hasRunClear = false;
         m_watches.clear();
     }

@@ -20,6 +20,7 @@ GetShape(const JobState& job)
     const JobSpec& spec = job.spec;
     std::vector<uint64_t> numbers{spec.workers,
                                   spec.gpusPerWorker,
+                                  spec.HasRanks() ? spec.GetTensorDegree() : 0,
                                   spec.servers,
                                   CountServersFor(job, 1),
                                   HasFixedServers(job) ? 1U : 0U,

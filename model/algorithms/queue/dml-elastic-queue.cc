@@ -20,6 +20,12 @@ HasHostsByHand(const JobState& job)
 }
 
 bool
+HasFixedSize(const JobState& job)
+{
+    return HasHostsByHand(job) || job.spec.HasRanks();
+}
+
+bool
 EndsSoonerThanAResize(const JobState& job)
 {
     const auto iterationsLeft = static_cast<double>(job.spec.iterations - job.iterationsDone);
@@ -83,11 +89,15 @@ DecideOnPlan(const std::vector<JobId>& jobs, const RoomPlan& plan, const Cluster
 }
 
 void
-UseHostsOfPlan(QueueDecision& decision, const RoomPlan& plan)
+UseHostsOfPlan(QueueDecision& decision, const RoomPlan& plan, const ClusterView& view)
 {
     for (Reshape& reshape : decision.reshape)
     {
-        reshape.placement = plan.GetPlacement(reshape.job);
+        // The plan knows nothing of tensor groups.
+        if (!view.GetJob(reshape.job).spec.HasRanks())
+        {
+            reshape.placement = plan.GetPlacement(reshape.job);
+        }
     }
 }
 
@@ -165,21 +175,21 @@ ElasticQueue::WeighsAllJobs() const
 }
 
 std::vector<JobId>
-ElasticQueue::AddPlacedByHand(RoomPlan& plan, const ClusterView& view) const
+ElasticQueue::AddFixedJobs(RoomPlan& plan, const ClusterView& view) const
 {
     std::vector<JobId> added;
     Backlog::Walk walk(m_backlog);
     while (const std::optional<JobId> id = walk.Next())
     {
         const JobState& job = view.GetJob(*id);
-        if (HasHostsByHand(job) && plan.Add(job))
+        if (HasFixedSize(job) && plan.Add(job))
         {
             added.push_back(job.id);
             walk.Resume();
         }
         else
         {
-            walk.SkipAlike(!HasHostsByHand(job) || plan.LackedWorkerRoom());
+            walk.SkipAlike(!HasFixedSize(job) || plan.LackedWorkerRoom());
         }
     }
     return added;
@@ -199,7 +209,7 @@ ElasticQueue::ListOpenJobs(const std::vector<JobId>& running,
     while (const std::optional<JobId> id = walk.Next())
     {
         const JobState& job = view.GetJob(*id);
-        if (HasHostsByHand(job))
+        if (HasFixedSize(job))
         {
             walk.SkipAlike(true);
         }
@@ -224,13 +234,13 @@ QueueDecision
 ElasticQueue::Reallocate(const ClusterView& view, bool resizesRunning)
 {
     RoomPlan plan(view);
-    std::vector<JobId> involved = AddPlacedByHand(plan, view);
+    std::vector<JobId> involved = AddFixedJobs(plan, view);
     RoomPlan cleared = plan;
     std::vector<JobId> resizable;
     for (const JobId id : view.GetRunning())
     {
         const JobState& job = view.GetJob(id);
-        if (resizesRunning && !HasHostsByHand(job) && !EndsSoonerThanAResize(job))
+        if (resizesRunning && !HasFixedSize(job) && !EndsSoonerThanAResize(job))
         {
             resizable.push_back(id);
             cleared.Remove(job);
@@ -260,7 +270,7 @@ ElasticQueue::Reallocate(const ClusterView& view, bool resizesRunning)
     QueueDecision decision = DecideOnPlan(involved, plan, view);
     if (RisksRejection(decision, view))
     {
-        UseHostsOfPlan(decision, plan);
+        UseHostsOfPlan(decision, plan, view);
     }
     if (view.GetRunning().empty() && decision.start.empty())
     {
@@ -282,14 +292,14 @@ ElasticQueue::StartLeftovers(const ClusterView& view) const
     for (const JobId id : m_placing)
     {
         if (const JobState& job = view.GetJob(id);
-            job.status == JobStatus::Waiting && m_goals.count(id) != 0 && !HasHostsByHand(job))
+            job.status == JobStatus::Waiting && m_goals.count(id) != 0 && !HasFixedSize(job))
         {
             left.push_back(&job);
         }
     }
     Grow(left, plan);
     QueueDecision decision = DecideOnPlan(m_placing, plan, view);
-    UseHostsOfPlan(decision, plan);
+    UseHostsOfPlan(decision, plan, view);
     return decision;
 }
 

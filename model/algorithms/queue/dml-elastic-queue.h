@@ -40,7 +40,7 @@ class ElasticQueue : public QueuePolicy
   private:
     /// Adds to @p plan the waiting jobs that were placed by hand, as far as they fit, and lists
     /// them.
-    std::vector<JobId> AddPlacedByHand(RoomPlan& plan, const ClusterView& view) const;
+    std::vector<JobId> AddFixedJobs(RoomPlan& plan, const ClusterView& view) const;
     /// For Allocate. @p cleared is the cluster without @p running.
     Jobs ListOpenJobs(const std::vector<JobId>& running,
                       RoomPlan cleared,

@@ -180,6 +180,12 @@ Oasis::BookArrivals(const ClusterView& view, QueueDecision& decision)
                                        detail::Quote(job.spec.name),
                                        " cannot be placed or changed by hand"));
         }
+        if (job.spec.HasRanks())
+        {
+            throw Error(
+                "the queue oasis resizes every job, which the transformer or workload of job " +
+                detail::Quote(job.spec.name) + " does not allow");
+        }
         if (m_linkChanges > 0 && !m_planner->HasHostsFor(job))
         {
             continue;

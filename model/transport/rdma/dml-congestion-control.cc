@@ -239,6 +239,17 @@ CongestionControl::IsSteadyAlone() const
     return false;
 }
 
+std::optional<Time>
+CongestionControl::GetMarkInterval() const
+{
+    return std::nullopt;
+}
+
+void
+CongestionControl::OnMark(Time /*now*/)
+{
+}
+
 void
 CongestionControl::OnSkip(Time /*length*/)
 {

@@ -111,6 +111,14 @@ class CongestionControl : public Object
      * need not wait for them to get there. By default they may stay unequal.
      */
     virtual bool ConvergesToEqualShares() const;
+    /**
+     * Say so if nothing but ECN marks and its timers moves its rate, and it has no window. It is
+     * the time within which it takes all marks as one. Fast-forward can then replace short
+     * transients by a model of the queues, which calls OnMark in place of OnAck. By default there
+     * is none.
+     */
+    virtual std::optional<Time> GetMarkInterval() const;
+    virtual void OnMark(Time now);
     /// Fast-forward has stopped its timers for so long. Move any times that it has noted.
     virtual void OnSkip(Time length);
 

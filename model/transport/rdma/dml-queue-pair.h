@@ -78,7 +78,7 @@ class QueuePair final : public Connection, public FrameOwner
         return m_receiver;
     }
 
-    const CongestionControl& GetControl() const
+    CongestionControl& GetControl() const
     {
         return *m_control;
     }

@@ -6,6 +6,7 @@
 #include "ns3/dml-internet.h"
 #include "ns3/dml-packet-network.h"
 #include "ns3/dml-pair-route.h"
+#include "ns3/dml-path-timing.h"
 
 #include <algorithm>
 
@@ -71,7 +72,7 @@ TcpFabricNetwork::Trace(const ConnectionSpec& spec) const
     return {*PeekPointer(m_fabric),
             spec.source,
             spec.destination,
-            m_fabric->GetFlowKey(spec.source, spec.destination, spec.label, spec.stripe),
+            GetConnectionKey(*PeekPointer(m_fabric), spec),
             !m_fabric->GetForwarding().IsPerFlow()};
 }
 
@@ -109,7 +110,7 @@ TcpFabricNetwork::NoteOpen(const ConnectionSpec& spec, TcpPorts ports)
 {
     for (const PacketFlowId& id : {GetDataFlow(spec, ports), GetAckFlow(spec, ports)})
     {
-        m_packets.Pin(id, m_fabric->GetFlowKey(id.source, id.destination, spec.label, spec.stripe));
+        m_packets.Pin(id, GetConnectionKey(*m_fabric, spec, id.source != spec.source));
     }
 }
 
