@@ -347,7 +347,11 @@ SwitchPort::MarkModelled(const EcnProfile& profile, double waitingBytes, uint32_
     // packet.
     if (chance > 0 && chance < 1)
     {
-        double term = std::pow(1 - chance, packets);
+        double term = 1;
+        for (uint32_t packet = 0; packet < packets; ++packet)
+        {
+            term *= 1 - chance;
+        }
         for (double left = m_draws.Uniform(); left >= term && marks < packets; ++marks)
         {
             left -= term;

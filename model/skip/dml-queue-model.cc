@@ -5,6 +5,7 @@
 #include "ns3/simulator.h"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <memory>
 #include <utility>
@@ -42,6 +43,8 @@ ModelledQueue::Feed(ModelledHop* hop, double rate)
     for (; hop != nullptr && hop->rate != rate; hop = hop->next)
     {
         ModelledQueue& queue = *hop->queue;
+        const bool wasClear =
+            hop->isListed && queue.m_backlog == 0 && queue.m_inflow <= queue.m_capacity;
         queue.CatchUp();
         queue.m_inflow += rate - std::exchange(hop->rate, rate);
         if (!std::exchange(hop->isListed, true))
@@ -52,11 +55,15 @@ ModelledQueue::Feed(ModelledHop* hop, double rate)
         {
             return;
         }
+        hop->passedOn = rate;
         if (rate == 0)
         {
             queue.Remove(*hop);
         }
-        queue.Review();
+        if (!wasClear || queue.m_inflow > queue.m_capacity)
+        {
+            queue.Review();
+        }
     }
 }
 
@@ -94,7 +101,7 @@ ModelledQueue::Review()
     {
         return;
     }
-    m_unmarkedBytes = m_port.GetUnmarkedBytes(m_hops.front()->flow->pair.ecn.value());
+    m_unmarkedBytes = m_port.GetUnmarkedBytes(m_hops.front()->flow->profile);
     if (IsOverloaded() || m_backlog >= m_unmarkedBytes)
     {
         m_isStepped = true;
@@ -168,15 +175,23 @@ ModelledQueue::Serve(double bytes)
 void
 ModelledQueue::PassOn(double ticks)
 {
+    const auto getRate = [&](const ModelledHop* hop) {
+        return m_isStepped ? hop->served / ticks : hop->rate;
+    };
+    // All rates are passed on or none, so that their sum holds.
+    const bool hasNews =
+        !m_isStepped || std::any_of(m_hops.begin(), m_hops.end(), [&](const ModelledHop* hop) {
+            return std::abs(getRate(hop) - hop->passedOn) >
+                   (hop->served > 0 ? QUIET_IMBALANCE * m_capacity : 0);
+        });
     // Rates that fall go first, or the next queue would seem overloaded in between.
-    for (const bool falling : {true, false})
+    for (int pass = hasNews ? 0 : 2; pass < 2; ++pass)
     {
         for (ModelledHop* hop : m_hops)
         {
-            const double rate = m_isStepped ? hop->served / ticks : hop->rate;
-            if (hop->next != nullptr && (rate < hop->next->rate) == falling)
+            if (const double rate = getRate(hop); pass == 1 || rate < hop->passedOn)
             {
-                Feed(hop->next, rate);
+                Feed(hop->next, hop->passedOn = rate);
             }
         }
     }
@@ -209,25 +224,17 @@ ModelledQueue::Overflows() const
            });
 }
 
-bool
-ModelledQueue::Step(Ticks now)
+void
+ModelledQueue::Mark()
 {
-    const auto ticks = static_cast<double>(now - std::exchange(m_updated, now));
-    if (ticks == 0)
-    {
-        return true;
-    }
-    Add(m_inflow * ticks);
-    Serve(m_capacity * ticks);
     const bool overflows = Overflows();
     for (ModelledHop* hop : m_hops)
     {
         ModelledFlow& flow = *hop->flow;
-        flow.contendedTicks += ticks;
         hop->partOfPacket += hop->served / flow.packetBytes;
         const auto packets = static_cast<uint32_t>(hop->partOfPacket);
         hop->partOfPacket -= packets;
-        if (packets > 0 && m_port.MarkModelled(flow.pair.ecn.value(), m_backlog, packets))
+        if (packets > 0 && m_port.MarkModelled(flow.profile, m_backlog, packets))
         {
             m_model.NoteMark(flow);
         }
@@ -236,17 +243,38 @@ ModelledQueue::Step(Ticks now)
             m_model.NoteOverflow(flow);
         }
     }
+}
+
+std::optional<double>
+ModelledQueue::Step(Ticks now)
+{
+    const auto ticks = static_cast<double>(now - std::exchange(m_updated, now));
+    if (ticks == 0)
+    {
+        return 0;
+    }
+    Add(m_inflow * ticks);
+    Serve(m_capacity * ticks);
+    if (m_backlog > m_unmarkedBytes)
+    {
+        Mark();
+    }
+    for (const ModelledHop* hop : m_hops)
+    {
+        hop->flow->contendedTicks += ticks;
+    }
     const bool isLevel =
         m_backlog < m_unmarkedBytes / 2 && m_inflow > (1 - QUIET_IMBALANCE) * m_capacity;
     m_isStepped = IsOverloaded() || !(m_backlog == 0 || isLevel);
     PassOn(ticks);
     if (m_isStepped)
     {
-        return true;
+        // Another flow may join at the link's rate.
+        return (m_unmarkedBytes - m_backlog) / std::max(m_inflow, m_capacity);
     }
     m_parts.clear();
     Review();
-    return false;
+    return std::nullopt;
 }
 
 ModelledFlow::ModelledFlow(QueueModel& model,
@@ -254,6 +282,7 @@ ModelledFlow::ModelledFlow(QueueModel& model,
                            std::function<void()> itsOnOverflow)
     : pair(itsPair),
       onOverflow(std::move(itsOnOverflow)),
+      profile(pair.ecn.value_or(EcnProfile())),
       packetBytes(pair.GetControl().GetPath().wireBytes),
       roundTrip(pair.GetControl().GetPath().baseRtt.GetTimeStep()),
       m_model(model)
@@ -267,7 +296,8 @@ ModelledFlow::ModelledFlow(QueueModel& model,
         m_hops[hop - 1].next = &m_hops[hop];
     }
     model.LimitStep(
-        std::min(pair.GetControl().GetMarkInterval().value().GetTimeStep(), roundTrip / 4));
+        std::min(pair.GetControl().GetMarkInterval().value_or(Time::Max()).GetTimeStep(),
+                 roundTrip / 4));
 }
 
 ModelledFlow::~ModelledFlow()
@@ -333,7 +363,7 @@ QueueModel::LimitStep(Ticks step)
 void
 QueueModel::StartStepping(ModelledQueue& queue)
 {
-    m_stepped.push_back(&queue);
+    m_stepped.emplace_back(&queue, 0);
     if (!m_timer.IsSet())
     {
         m_timer.Set(fabric.lane.Now() + m_step);
@@ -375,13 +405,28 @@ QueueModel::Step(Ticks now)
         }
         m_marks.pop_front();
     }
-    for (ModelledQueue* queue : std::exchange(m_stepped, {}))
+    // A step may add queues, which have their first in the next.
+    const size_t count = m_stepped.size();
+    size_t kept = 0;
+    for (size_t index = 0; index < count; ++index)
     {
-        if (queue->Step(now))
+        const auto [queue, due] = m_stepped[index];
+        if (due > now)
         {
-            m_stepped.push_back(queue);
+            m_stepped[kept++] = {queue, due};
+        }
+        else if (const std::optional<double> safe = queue->Step(now))
+        {
+            // Rates that change within a step count for all of it.
+            constexpr double LONGEST_STEPS = 6;
+            m_stepped[kept++] = {
+                queue,
+                now + static_cast<Ticks>(
+                          std::clamp(*safe, 0.0, LONGEST_STEPS * static_cast<double>(m_step)))};
         }
     }
+    m_stepped.erase(m_stepped.begin() + static_cast<ptrdiff_t>(kept),
+                    m_stepped.begin() + static_cast<ptrdiff_t>(count));
     for (const std::function<void()>& wake : std::exchange(m_overflows, {}))
     {
         wake();

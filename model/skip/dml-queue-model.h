@@ -12,6 +12,8 @@
 #include <deque>
 #include <functional>
 #include <memory>
+#include <optional>
+#include <utility>
 #include <vector>
 
 namespace ns3::dml::detail
@@ -30,8 +32,9 @@ struct ModelledHop
     ModelledHop* next = nullptr;
     /// The link by which it comes.
     LinkId ingress = 0;
-    /// At which it arrives.
+    /// At which it arrives, and at which the next hop takes it to leave.
     double rate = 0;
+    double passedOn = 0;
     double waiting = 0;
     /// In the present step.
     double served = 0;
@@ -54,8 +57,8 @@ class ModelledQueue
     void Remove(ModelledHop& hop);
     /// For a byte that comes now.
     double GetWaitTicks();
-    /// @return Whether it needs another.
-    bool Step(Ticks now);
+    /// @return For how many ticks it could not reach a mark, or nothing if it is quiet now.
+    std::optional<double> Step(Ticks now);
 
   private:
     /// What one hop brought in one step. The first part of a step knows of the others.
@@ -72,6 +75,7 @@ class ModelledQueue
     /// Puts so many bytes at the back, from the hops in proportion to their rates.
     void Add(double bytes);
     void Serve(double bytes);
+    void Mark();
     void PassOn(double ticks);
     /// Whether the switch would pause or drop, which takes packets to tell.
     bool Overflows() const;
@@ -110,6 +114,7 @@ class ModelledFlow
 
     QueuePair& pair;
     const std::function<void()> onOverflow;
+    const EcnProfile profile;
     const double packetBytes;
     const Ticks roundTrip;
     /// In which its bytes were in a queue that was stepped.
@@ -145,7 +150,8 @@ class QueueModel
 
     const std::vector<LinkUsers>& m_links;
     std::vector<std::unique_ptr<ModelledQueue>> m_queues;
-    std::vector<ModelledQueue*> m_stepped;
+    /// Each with the time of its next step.
+    std::vector<std::pair<ModelledQueue*, Ticks>> m_stepped;
     /// For each step to come, the flows that learn of a mark in it.
     std::deque<std::vector<const ModelledFlow*>> m_marks;
     std::vector<std::function<void()>> m_overflows;

@@ -233,7 +233,7 @@ Dcqcn::DecayAlpha(Time now)
     if (intervals > 0)
     {
         m_alpha = (1 - m_gain) * m_alpha + (m_markedInInterval ? m_gain : 0);
-        m_alpha *= std::pow(1 - m_gain, intervals - 1);
+        m_alpha *= intervals > 1 ? std::pow(1 - m_gain, intervals - 1) : 1;
         m_markedInInterval = false;
         m_alphaIntervalStart += TimeStep(intervals * length);
     }
