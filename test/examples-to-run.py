@@ -9,6 +9,7 @@ cpp_examples = [
     ("dml-harmony", "True", "False"),
     ("dml-jafc", "True", "False"),
     ("dml-jointps", "True", "False"),
+    ("dml-large-model", "True", "False"),
     ("dml-oasis", "True", "False"),
     ("dml-online-arrivals", "True", "False"),
     ("dml-parameter-server", "True", "False"),

@@ -21,6 +21,22 @@ ListTalkingWorkers(JobSpec job, const std::vector<NodeId>& hosts)
 {
     job.workers = hosts.size();
     std::vector<std::pair<TaskId, TaskId>> pairs;
+    if (job.HasRanks())
+    {
+        // Any two may talk, so each host's first worker stands for it.
+        std::map<NodeId, TaskId> firsts;
+        for (TaskId worker = 0; worker < job.workers; ++worker)
+        {
+            if (firsts.emplace(hosts[worker], worker).second)
+            {
+                for (const auto& [host, other] : firsts)
+                {
+                    pairs.emplace_back(other, worker);
+                }
+            }
+        }
+        return pairs;
+    }
     if (job.sync == "ring")
     {
         // Its graph would grow with the square of the workers.
@@ -203,17 +219,7 @@ FindMissingRoute(const JobSpec& job, const Placement& placement, const Reach& re
     }
     std::vector<std::pair<NodeId, NodeId>> needed;
     const std::set<NodeId> workerHosts(workers.begin(), workers.end());
-    if (job.HasRanks() && !reach.IsTransitive())
-    {
-        for (const NodeId from : workerHosts)
-        {
-            for (const NodeId to : workerHosts)
-            {
-                needed.emplace_back(from, to);
-            }
-        }
-    }
-    else if (job.UsesServers() || reach.IsTransitive())
+    if (job.UsesServers() || reach.IsTransitive())
     {
         // Where being joined is transitive, any one worker can stand for the others.
         const std::vector<NodeId>& servers = placement.servers;
@@ -250,9 +256,7 @@ SearchJoinedWorkers(const JobSpec& job,
     {
         total += room;
     }
-    // The order of ranks that have programs is their own.
-    return total < workers || job.HasRanks() ? std::vector<NodeId>()
-                                             : WorkerSearch(job, workers, rooms, reach).Run();
+    return total < workers ? std::vector<NodeId>() : WorkerSearch(job, workers, rooms, reach).Run();
 }
 
 } // namespace ns3::dml::detail

@@ -22,6 +22,7 @@ GetGpu(const std::string& name)
     {
         gpu.flops = 989.5e12;
         gpu.memoryRate = 8 * 3350e9;
+        gpu.efficiency = 0.65;
     }
     return gpu;
 }

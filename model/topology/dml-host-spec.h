@@ -28,8 +28,8 @@ struct GpuSpec
     /// Bits a second.
     double memoryRate = 8 * 2039e9;
     /// The shares of those two rates that kernels reach.
-    double efficiency = 0.78;
-    double memoryEfficiency = 0.84;
+    double efficiency = 0.79;
+    double memoryEfficiency = 0.85;
 };
 
 /// What NCCL adds to a collective, beyond the latencies of its protocols.

@@ -22,6 +22,7 @@ void ScenarioTarget(std::string_view input);
 void SlowdownFileTarget(std::string_view input);
 void TopologyFileTarget(std::string_view input);
 void UnitsTarget(std::string_view input);
+void WorkloadFileTarget(std::string_view input);
 /// @}
 
 /// The path of a file in memory that holds @p content until the next call.

@@ -24,6 +24,7 @@ class Run:
     flow_times: list[float]
     packets: int
     packets_skipped: int
+    exposed: dict[str, float]
 
 
 class Runner:
@@ -56,6 +57,8 @@ class Runner:
             jobs = list(csv.DictReader(table))
         with (folder / "flows.csv").open(newline="") as table:
             flow_times = [float(flow["fct_s"] or "nan") for flow in csv.DictReader(table)]
+        with (folder / "communication.csv").open(newline="") as table:
+            exposed = {row["kind"]: float(row["exposed_s"]) for row in csv.DictReader(table)}
         return Run(
             [float(job["jct_s"]) for job in jobs],
             [float(job["jct_error_s"]) for job in jobs],
@@ -65,4 +68,5 @@ class Runner:
             flow_times,
             summary["data_packets"],
             summary["packets_skipped"],
+            exposed,
         )

@@ -7,6 +7,7 @@ import csv
 from pathlib import Path
 from statistics import mean, median
 
+import gpus
 import packets
 import traces
 from runs import Run, Runner
@@ -148,6 +149,7 @@ def main() -> None:
     tables = {"accuracy": compare_accuracy, "speed": compare_speed, "hardware": compare_hardware}
     tables |= packets.TABLES
     tables |= traces.TABLES
+    tables |= gpus.TABLES
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", choices=tables)
     parser.add_argument("-o", "--output", type=Path, default=Path("results/validation"))
@@ -161,7 +163,10 @@ def main() -> None:
         help="reuse the full runs in the output folder; only if the packet level has not changed",
     )
     options = parser.parse_args()
-    if options.table in ("hardware", "philly", "philly-cuts") and options.data is None:
+    if (
+        options.table in ("hardware", "philly", "philly-cuts", *gpus.MEASURED_TABLES)
+        and options.data is None
+    ):
         parser.error(f"the table {options.table} needs --data")
     tables[options.table](Runner(options.output, ["full"] if options.keep_full else []), options)
 

@@ -90,6 +90,14 @@ class Results:
         return self.table("iterations")
 
     @cached_property
+    def communication(self) -> pd.DataFrame:
+        return self.table("communication")
+
+    @cached_property
+    def traffic(self) -> pd.DataFrame:
+        return self.table("traffic")
+
+    @cached_property
     def epochs(self) -> pd.DataFrame:
         return self.table("epochs")
 

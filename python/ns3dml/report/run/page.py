@@ -13,6 +13,7 @@ from .completion import completion_section
 from .congestion import congestion_section
 from .iteration_scan import IterationScan
 from .iterations import iteration_section
+from .parallelism import parallelism_section
 from .placement import placement_section
 from .spans import find_restarts, find_spans, split_restarts, time_without_hosts
 from .tables import Run
@@ -31,11 +32,17 @@ def build_run_page(results: Results) -> Page:
             completion_section(run, waits),
             iteration_section(run, scan),
             placement_section(run, spans),
+            parallelism_section(run),
             topology_section(run),
             congestion_section(run, scan),
             _job_section(run, waits),
         ]
-        return Page(f"Run {run.directory.resolve().name}", _alerts(run), _facts(run), sections)
+        return Page(
+            f"Run {run.directory.resolve().name}",
+            _alerts(run),
+            _facts(run),
+            [section for section in sections if section],
+        )
     finally:
         # Also after an error, since files of two runs look damaged.
         results.description.require_unchanged()

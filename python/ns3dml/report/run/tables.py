@@ -19,7 +19,10 @@ from ...errors import Error
 # For each file, the columns that the page needs. Those with a question mark may be empty.
 _COLUMNS = {
     "jobs": "name status model sync arrival_s iterations bytes_sent workers servers restarts "
-    "iterations_skipped unsettled start_s? finish_s? jct_s? mean_iteration_s? jct_error_s?",
+    "iterations_skipped unsettled start_s? finish_s? jct_s? mean_iteration_s? jct_error_s? "
+    "tokens_per_s? mfu?",
+    "communication": "job kind bytes time_s exposed_s",
+    "traffic": "src dst bytes",
     "flows": "kind bytes start_s fct_s? slowdown? ideal_fct_s?",
     "iterations": "job count start_s duration_s compute_s skipped",
     "decisions": "job decision hosts server_hosts time_s",
@@ -29,7 +32,7 @@ _COLUMNS = {
     "rate": "time_s connection stripe src dst rate_bps",
 }
 # Version 0.1.0 did not write them.
-_LATER_COLUMNS = {"ideal_fct_s", "mean_rate_bps"}
+_LATER_COLUMNS = {"ideal_fct_s", "mean_rate_bps", "tokens_per_s", "mfu"}
 
 
 def damaged(path: Path, cause: str) -> Error:
