@@ -242,6 +242,13 @@ class FlowFileReader
             }
         } while (m_rows.Next());
         m_triggers.Resolve(m_file.flows, m_file.lines, m_path);
+        if (m_declaredTriggers > m_triggers.Count())
+        {
+            m_header.Warn(Concat("declares ",
+                                 m_declaredTriggers,
+                                 " triggers but lists ",
+                                 m_triggers.Count()));
+        }
 
         if (m_hasLateStart && !m_options.startUnit)
         {
@@ -264,6 +271,10 @@ class FlowFileReader
         {
             m_declared = m_rows.ReadCount(1, "connections", FlowFile::MAX_FLOWS);
             m_header = m_rows.GetPlace();
+        }
+        else if (key == "triggers")
+        {
+            m_declaredTriggers = m_rows.ReadCount(1, key);
         }
         else if (m_rows.ReadCount(1, key) > 0 && key == "failures")
         {
@@ -443,6 +454,7 @@ class FlowFileReader
     std::optional<uint64_t> m_nodes;
     std::vector<double> m_prios;
     HtsimTriggers m_triggers;
+    uint64_t m_declaredTriggers = 0;
     FlowFile m_file;
 };
 

@@ -37,6 +37,14 @@ JoinGpusIntoServers(const Topology& gpus, uint32_t gpusEach, const GpuSpec& gpu)
         server.internalRate = nvLink > 0 ? std::min(nvLink, server.internalRate.value_or(nvLink))
                                          : server.internalRate;
     }
+    for (const HostSpec& server : servers)
+    {
+        if (server.internalRate != servers.front().internalRate)
+        {
+            throw Error("the servers' NVLink rates differ; give them one rate here and the others "
+                        "under hosts.groups, or keep each GPU a host with `servers: false`");
+        }
+    }
     Topology topology;
     for (NodeId node = 0; node < gpus.GetNodeCount(); ++node)
     {

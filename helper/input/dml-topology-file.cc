@@ -45,7 +45,7 @@ class TopologyFileReader
         if (m_gpusPerServer > 0)
         {
             m_file.topology = Blame(m_header, "", [this] {
-                return JoinGpusIntoServers(m_file.topology, m_gpusPerServer, m_gpu);
+                return JoinGpusIntoServers(m_file.topology, m_gpusPerServer, ChooseGpu());
             });
         }
         WarnOfMissingRoutes();
@@ -102,8 +102,7 @@ class TopologyFileReader
         const bool isSimAi = m_file.format == "simai";
         m_roles.resize(m_rows.ReadCount(0, "nodes", Topology::MAX_NODES), Role::Host);
         m_gpusPerServer = isSimAi ? m_rows.ReadCount(1, "GPUs a server", Topology::MAX_NODES) : 0;
-        // The H800 has the H100's cores.
-        m_gpu = GetGpu(ToLower(m_rows.GetWords().back()).front() == 'h' ? "h100" : "a100");
+        m_gpuType = isSimAi && width == 6 ? ToLower(m_rows.GetWords().back()) : "a100";
         m_nvSwitches = isSimAi ? m_rows.ReadCount(2, "NVSwitches", Topology::MAX_NODES) : 0;
         m_switches =
             m_nvSwitches + m_rows.ReadCount(isSimAi ? 3 : 1, "switches", Topology::MAX_NODES);
@@ -118,6 +117,19 @@ class TopologyFileReader
                                m_switches,
                                " switches among them leave no host"));
         }
+    }
+
+    GpuSpec ChooseGpu() const
+    {
+        // The A800 and the H800 have the cores of the A100 and the H100.
+        const bool isH100 = m_gpuType == "h100" || m_gpuType == "h800";
+        if (!isH100 && m_gpuType != "a100" && m_gpuType != "a800")
+        {
+            m_header.Warn(
+                "the GPU type " + Quote(m_gpuType) +
+                " is not known, so transformers compute as on an A100 unless hosts.gpu is given");
+        }
+        return GetGpu(isH100 ? "h100" : "a100");
     }
 
     NodeId ReadNode(size_t index, const char* field) const
@@ -363,7 +375,7 @@ class TopologyFileReader
     size_t m_nvSwitches = 0;
     /// Zero if each GPU is a host.
     uint32_t m_gpusPerServer = 0;
-    GpuSpec m_gpu;
+    std::string m_gpuType;
     size_t m_declaredCables = 0;
     std::vector<Cable> m_cables;
     bool m_hasBareRates = false;

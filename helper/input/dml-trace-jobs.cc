@@ -110,6 +110,14 @@ class StandInModels
             {
                 throw Error("mix", "each weight must be above zero");
             }
+            if (const JobSpec& job = options.defaults;
+                model.model.transformer &&
+                (job.sync != "ring" || job.gpusPerWorker != 1 || job.options->compression))
+            {
+                throw Error(
+                    Concat("sync, gpus_per_worker and compression are not for the transformer ",
+                           Quote(model.model.name)));
+            }
         }
     }
 
@@ -206,7 +214,15 @@ class TraceJobMaker
             // The trace's keys are for all its jobs.
             job.options.Edit().recipe.reset();
         }
-        if (row.compute > 0)
+        if (model != nullptr && model->transformer)
+        {
+            // Its compute time follows from its shape. The row's is another model's, or another
+            // split's.
+            job.iterations = row.iterations > 0 && row.duration > 0 && m_options.useTraceCompute
+                                 ? 0
+                                 : job.iterations;
+        }
+        else if (row.compute > 0)
         {
             job.model.compute = RoundToTime(row.compute);
             ++m_timedByTrace;

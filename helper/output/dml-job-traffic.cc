@@ -4,6 +4,8 @@
 
 #include "ns3/dml-training-engine.h"
 
+#include <algorithm>
+#include <cmath>
 #include <map>
 #include <utility>
 
@@ -14,29 +16,64 @@ void
 JobTraffic::NotePlacement(const JobState& job, const Training& training)
 {
     NoteHalt(job.id);
-    m_running.emplace(job.id, Running{&training});
+    m_running[job.id].training = &training;
+}
+
+void
+JobTraffic::Sample::Add(const Sample& other)
+{
+    iterations += other.iterations;
+    wait += other.wait;
+    AddCommunication(kinds, other.kinds);
+}
+
+std::vector<Communication>
+JobTraffic::Running::Infer(double wait) const
+{
+    // Earlier iterations may have had other rivals, so take the latest that are most like it.
+    Sample best;
+    Sample sum;
+    double leastGap = INFINITY;
+    for (const Sample& sample : recent)
+    {
+        sum.Add(sample);
+        if (const double gap = std::abs(sum.wait / sum.iterations - wait); gap < leastGap)
+        {
+            leastGap = gap;
+            best = sum;
+        }
+    }
+    std::vector<Communication> kinds;
+    for (const Communication& kind : simulated.kinds)
+    {
+        kinds.push_back({kind.kind, kind.bytes / simulated.iterations});
+    }
+    for (Communication& kind : best.kinds)
+    {
+        const double exposed = best.wait > 0 ? kind.exposed * wait / best.wait : 0;
+        kind = {kind.kind, 0, (kind.time - kind.exposed) / best.iterations + exposed, exposed};
+    }
+    AddCommunication(kinds, best.kinds);
+    return kinds;
 }
 
 void
 JobTraffic::NoteIterations(const JobState& job, const IterationRecord& record)
 {
+    constexpr size_t MOST_RECENT = 32;
     Running& running = m_running.at(job.id);
     const auto count = static_cast<double>(record.count);
+    const double wait = (record.duration - record.compute).GetSeconds() / count;
     running.iterations += count;
-    if (std::exchange(running.hasSkipped, record.isSkipped) && !record.isSkipped)
-    {
-        running.recent.clear();
-        running.recentIterations = 0;
-    }
     if (record.isSkipped)
     {
-        AddCommunication(m_totals[job.id], running.recent, count / running.recentIterations);
+        AddCommunication(m_totals[job.id], running.Infer(wait), count);
         return;
     }
-    const std::vector<Communication>& latest = running.training->GetEngine().communication;
-    AddCommunication(m_totals[job.id], latest);
-    AddCommunication(running.recent, latest);
-    ++running.recentIterations;
+    running.recent.push_front({1, wait, running.training->GetEngine().communication});
+    running.recent.resize(std::min(running.recent.size(), MOST_RECENT));
+    running.simulated.Add(running.recent.front());
+    AddCommunication(m_totals[job.id], running.recent.front().kinds);
 }
 
 void

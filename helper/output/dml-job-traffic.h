@@ -5,6 +5,7 @@
 
 #include "ns3/dml-cluster.h"
 
+#include <deque>
 #include <map>
 #include <utility>
 #include <vector>
@@ -17,7 +18,7 @@ class JobTraffic
 {
   public:
     void NotePlacement(const JobState& job, const Training& training);
-    /// Skipped iterations count as the mean of those that were simulated since the skip before.
+
     void NoteIterations(const JobState& job, const IterationRecord& record);
     /// The job no longer runs where it did.
     void NoteHalt(JobId job);
@@ -26,13 +27,27 @@ class JobTraffic
     std::map<std::pair<NodeId, NodeId>, double> TakeMatrix();
 
   private:
+    /// One simulated iteration, or a sum.
+    struct Sample
+    {
+        double iterations = 0;
+        /// The seconds that it took beyond its compute.
+        double wait = 0;
+        std::vector<Communication> kinds{};
+
+        void Add(const Sample& other);
+    };
+
     struct Running
     {
         Ptr<const Training> training;
-        std::vector<Communication> recent{};
-        double recentIterations = 0;
-        bool hasSkipped = false;
+        Sample simulated{};
+        /// The latest first.
+        std::deque<Sample> recent{};
         double iterations = 0;
+
+        /// Of a skipped iteration that waited so many seconds.
+        std::vector<Communication> Infer(double wait) const;
     };
 
     std::map<JobId, Running> m_running;

@@ -58,6 +58,11 @@ JudgeThroughput(const JobState& job, const Topology& topology, JobResult& result
     }
     result.tokensPerSecond = tokens;
     result.mfu = tokens * split.shape.CountFlopsPerToken(split.batch.tokens) / peak;
+    if (result.mfu > 1)
+    {
+        Warn("job " + Quote(job.spec.name) +
+             " has an MFU above 100%: its GPUs could not reach the compute time that it was given");
+    }
 }
 
 void

@@ -7,6 +7,7 @@
 #include "ns3/dml-topology-file.h"
 
 #include <algorithm>
+#include <set>
 
 namespace ns3::dml::detail
 {
@@ -34,6 +35,17 @@ ReadWiring(Section& section, Shape shape)
     return section.Blame([&] { return shape.Build(); });
 }
 
+bool
+NamesNodes(const Document& keys)
+{
+    static const std::set<std::string> traffic{"flows", "background", "faults"};
+    static const std::set<std::string> lists{"hosts", "server_hosts", "groups", "links"};
+    return (!keys.children.empty() &&
+            (traffic.count(keys.key) != 0 ||
+             (keys.kind == Document::Kind::List && lists.count(keys.key) != 0))) ||
+           std::any_of(keys.children.begin(), keys.children.end(), NamesNodes);
+}
+
 Topology
 ReadTopologyFromFile(Section& section, bool prefersServers)
 {
@@ -47,6 +59,11 @@ ReadTopologyFromFile(Section& section, bool prefersServers)
     if (file.format == "simai")
     {
         section.Record("servers", FLAG.format(joinsServers));
+        if (!joinsServers && !section.Has("servers"))
+        {
+            file.description +=
+                "; `servers: true` joins the GPUs into servers, which are numbered from 0";
+        }
     }
     section.Note(file.description);
     return std::move(file.topology);
@@ -113,10 +130,10 @@ Topology
 ReadTopology(Section& scenario)
 {
     scenario.RequireKey("topology");
-    // Flows, and hosts of one GPU, can only mean SimAI's GPUs and not its servers.
+    // Ids and hosts of one GPU mean what they do in SimAI, whose hosts are GPUs.
     Document scrap;
     const bool namesGpus =
-        scenario.Has("flows") ||
+        NamesNodes(scenario.GetSource()) ||
         scenario.RecordingInto(scrap).GetSection("hosts").Find("gpus", COUNT) == 1U;
     Topology topology = ReadShape(scenario.GetSection("topology"), !namesGpus);
     ReadHosts(scenario, topology);

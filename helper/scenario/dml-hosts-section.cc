@@ -37,11 +37,14 @@ ReadNccl(Section& host, const std::optional<NcclSpec>& usual)
     }
     Section section = host.GetSection("nccl");
     section.AllowOnly({"protocol", "pxn"});
-    nccl.protocol = section.ChooseValue<Protocol>("protocol",
-                                                  {{"auto", Protocol::Auto},
-                                                   {"ll", Protocol::Ll},
-                                                   {"ll128", Protocol::Ll128},
-                                                   {"simple", Protocol::Simple}});
+    if (section.Has("protocol"))
+    {
+        nccl.protocol = section.ChooseValue<Protocol>("protocol",
+                                                      {{"auto", Protocol::Auto},
+                                                       {"ll", Protocol::Ll},
+                                                       {"ll128", Protocol::Ll128},
+                                                       {"simple", Protocol::Simple}});
+    }
     nccl.pxn = section.Get("pxn", FLAG, nccl.pxn);
     return nccl;
 }

@@ -60,18 +60,22 @@ ReadBatch(Section section)
 } // namespace
 
 std::optional<Recipe>
-ReadRecipe(Section& job)
+ReadRecipe(Section& job, const std::optional<Recipe>& usual)
 {
     if (!job.Has("parallel") && !job.Has("batch") && !job.Has("recompute"))
     {
         return std::nullopt;
     }
-    return Recipe{ReadParallelism(job.GetSection("parallel")),
-                  ReadBatch(job.GetSection("batch")),
-                  job.ChooseValue<Recompute>("recompute",
-                                             {{"none", Recompute::None},
-                                              {"selective", Recompute::Selective},
-                                              {"full", Recompute::Full}})};
+    const auto inherits = [&](const char* key) { return usual && !job.Has(key); };
+    const Recipe given = usual.value_or(Recipe());
+    return Recipe{
+        inherits("parallel") ? given.parallel : ReadParallelism(job.GetSection("parallel")),
+        inherits("batch") ? given.batch : ReadBatch(job.GetSection("batch")),
+        inherits("recompute") ? given.recompute
+                              : job.ChooseValue<Recompute>("recompute",
+                                                           {{"none", Recompute::None},
+                                                            {"selective", Recompute::Selective},
+                                                            {"full", Recompute::Full}})};
 }
 
 ModelProfile

@@ -228,10 +228,16 @@ Section::RequireCompletedPath(const std::string& key,
     const std::string given = Require(key, TEXT);
     const std::string beside = std::filesystem::path(m_file).parent_path() / given;
     const std::string ending = complete(beside).substr(beside.size());
-    const auto [path, absolute] = ResolvePath(
-        key,
-        ending.empty() && m_source.Find(key)->line == 0 ? complete(given) : given + ending);
-    Record(key, absolute);
+    const std::filesystem::path path =
+        ResolvePath(key,
+                    ending.empty() && m_source.Find(key)->line == 0 ? complete(given)
+                                                                    : given + ending)
+            .first;
+    // A link keeps its name, since the files that belong with it lie beside that.
+    Record(key,
+           (std::filesystem::canonical(std::filesystem::absolute(path).parent_path()) /
+            path.filename())
+               .string());
     return path;
 }
 

@@ -51,7 +51,7 @@ void AllowJobKeys(const Section& section, std::vector<std::string> keys);
 JobSpec ReadJobKeys(Section& section);
 
 /// `parallel`, `batch` and `recompute`. Empty if the job has none of them.
-std::optional<Recipe> ReadRecipe(Section& job);
+std::optional<Recipe> ReadRecipe(Section& job, const std::optional<Recipe>& usual = {});
 ModelProfile ReadTransformer(Section section);
 /// A job's `workload`.
 ModelProfile ReadWorkload(Section section);

@@ -96,12 +96,14 @@ ReadTraceMix(Section& section)
         }
         return mix;
     }
+    Document scrap;
+    Section trace = section.RecordingInto(scrap);
     for (Section& item : section.GetSections("mix"))
     {
         item.AllowOnly({"model", "weight", "parallel", "batch", "recompute"});
         mix.push_back({ReadTraceModel(item, "model", section),
                        item.Get("weight", REAL, 1.0),
-                       ReadRecipe(item)});
+                       ReadRecipe(item, ReadRecipe(trace))});
         if (mix.back().recipe && !mix.back().model.transformer)
         {
             item.Fail("model", "parallel, batch and recompute are only for a transformer");

@@ -13,6 +13,7 @@
 #include "ns3/dml-long-event.h"
 #include "ns3/dml-port.h"
 #include "ns3/dml-text.h"
+#include "ns3/dml-training-engine.h"
 #include "ns3/rng-seed-manager.h"
 
 #include <ctime>
@@ -140,8 +141,7 @@ SimulationInstance::EnableFastForward() const
     }
     for (const FlowSpec& flow : m_plan.flows)
     {
-        // When a trigger will fire is not known, but until then another flow is under way.
-        work.cluster->ExpectTraffic(flow.start, flow.start);
+        work.cluster->ExpectTraffic(flow.start, flow.GetLatestStart());
     }
     for (const BackgroundSpec& traffic : m_plan.background)
     {
@@ -482,6 +482,14 @@ SimulationInstance::Explain(Outcome outcome) const
         return "stuck: " + stall;
     }
     const Cluster& cluster = *work.cluster;
+    for (const JobId job : cluster.GetRunning())
+    {
+        const auto& ranks = cluster.GetTraining(job).GetEngine().ranks;
+        if (const std::string fault = ranks ? ranks->DescribeFault() : ""; !fault.empty())
+        {
+            return "stuck: in job " + Quote(cluster.GetJob(job).spec.name) + ", " + fault;
+        }
+    }
     if (!cluster.GetRunning().empty() || cluster.GetWaiting().empty())
     {
         return "stuck: no event is left";

@@ -293,7 +293,7 @@ Simulation::AddFlow(const FlowSpec& flow)
     if (m_instance || m_plan->hasRun)
     {
         GetInstance().work.flows->Add(flow);
-        GetCluster()->ExpectTraffic(flow.start, flow.start);
+        GetCluster()->ExpectTraffic(flow.start, flow.GetLatestStart());
         return;
     }
     m_plan->flows.push_back(flow);

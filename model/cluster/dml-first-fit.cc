@@ -171,6 +171,7 @@ FirstFit::Fill(const JobSpec& job,
         return std::nullopt;
     }
     const Resources need = GetWorkerNeed(job);
+    const uint32_t bundle = GetBundleSize(job, *m_topology);
     const bool isApart =
         job.options->serverSite == ServerSite::Apart && job.placement.servers.empty();
     for (auto host = hosts.begin(); host != hosts.end() && placement.workers.size() < size.workers;
@@ -179,6 +180,10 @@ FirstFit::Fill(const JobSpec& job,
         if (!(isApart && ListsHost(placement.servers, *host)))
         {
             AddTasks(*host, need, size.workers, placement.workers);
+            for (; placement.workers.size() % bundle != 0; placement.workers.pop_back())
+            {
+                AddResources(m_free[placement.workers.back()], need);
+            }
         }
     }
     if (placement.workers.size() == size.workers)

@@ -47,20 +47,26 @@ GetServersPerWorker(const JobState& job)
                : static_cast<double>(job.submittedServers) / job.submittedWorkers;
 }
 
-JobSpec
-BundleWorkers(JobSpec job, const Topology& topology)
+uint32_t
+GetBundleSize(const JobSpec& job, const Topology& topology)
 {
     const uint32_t tensor = job.GetTensorDegree();
     if (tensor == 1 || !job.placement.workers.empty())
     {
-        return job;
+        return 1;
     }
     uint32_t gpus = 1;
     for (const NodeId host : topology.GetHosts())
     {
         gpus = std::max(gpus, topology.GetHost(host).capacity.gpus);
     }
-    const uint32_t bundle = tensor <= gpus ? tensor : std::gcd(tensor, gpus);
+    return tensor <= gpus ? tensor : std::gcd(tensor, gpus);
+}
+
+JobSpec
+BundleWorkers(JobSpec job, const Topology& topology)
+{
+    const uint32_t bundle = GetBundleSize(job, topology);
     job.workers /= bundle;
     job.gpusPerWorker *= bundle;
     job.workerDemand = {job.workerDemand.cpus * bundle,

@@ -27,8 +27,10 @@ double GetServersPerWorker(const JobState& job);
 /// By that ratio, unless its servers are fixed.
 uint32_t CountServersFor(const JobState& job, uint32_t workers);
 
-/// The job with each tensor group as one worker, or each part of a group that is too large for a
-/// host. A job that is placed by hand stays as it is.
+/// How many consecutive workers share a host: a tensor group, or each part of a group that is too
+/// large for one. 1 for a job that is placed by hand.
+uint32_t GetBundleSize(const JobSpec& job, const Topology& topology);
+/// The job with each such bundle as one worker.
 JobSpec BundleWorkers(JobSpec job, const Topology& topology);
 
 /// Whether an iteration of so many tasks has few enough messages and steps to be simulated.

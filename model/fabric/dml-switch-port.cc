@@ -336,7 +336,7 @@ SwitchPort::GetUnmarkedBytes(const EcnProfile& profile) const
                     MOST_SHARE * static_cast<double>(freeBytes));
 }
 
-bool
+uint32_t
 SwitchPort::MarkModelled(const EcnProfile& profile, double waitingBytes, uint32_t packets)
 {
     const auto waiting = static_cast<int64_t>(waitingBytes);
@@ -363,7 +363,7 @@ SwitchPort::MarkModelled(const EcnProfile& profile, double waitingBytes, uint32_
     m_stats.marks += marks;
     recent.peakQueueBytes = std::max<uint64_t>(recent.peakQueueBytes, waiting);
     m_stats.peakQueueBytes = std::max<uint64_t>(m_stats.peakQueueBytes, waiting);
-    return marks > 0;
+    return marks;
 }
 
 double

@@ -52,8 +52,8 @@ class SwitchPort final : public Port
 
     /// @name For a queue of so many bytes that is modelled without frames.
     /// @{
-    /// Counts the marks. @return Whether any of so many packets that leave it now is marked.
-    bool MarkModelled(const EcnProfile& profile, double waitingBytes, uint32_t packets);
+    /// @return How many of so many packets that leave it now are marked.
+    uint32_t MarkModelled(const EcnProfile& profile, double waitingBytes, uint32_t packets);
     /// What it may hold from one port before the switch pauses that port, or drops.
     double GetModelledLimit(double waitingBytes) const;
     /// @}

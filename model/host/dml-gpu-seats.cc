@@ -72,6 +72,8 @@ GpuSeats::Claim(const Topology& topology, const std::vector<NodeId>& hosts, uint
         {
             Seat& seat = seats[own[i]];
             seat.host = host;
+            seat.internalRate = topology.GetInternalRate(host);
+            seat.latency = topology.GetHost(host).latency;
             for (size_t gpu = i * each; gpu < (i + 1) * each; ++gpu)
             {
                 ++users[seat.gpus.emplace_back(order[gpu % order.size()])];
@@ -123,10 +125,20 @@ JoinSeats(const Seat& from, const Seat& to, const Topology& topology, Router& ro
     {
         return own;
     }
-    const NicPair across{getLink(from, from.nics.empty() ? 0 : from.nics.front()),
-                         getLink(to, to.nics.empty() ? 0 : to.nics.front())};
-    // Where no switch joins two rails, only the receiver's leads to it.
-    return router.GetPath(across, 0).empty() ? toReceiver : std::vector{across};
+    const auto getOwnLink = [&](const Seat& seat, size_t place) {
+        return getLink(seat, seat.nics.empty() ? 0 : seat.nics[place]);
+    };
+    std::vector<NicPair> across(std::max<size_t>(std::min(from.nics.size(), to.nics.size()), 1));
+    for (size_t place = 0; place < across.size(); ++place)
+    {
+        across[place] = {getOwnLink(from, place), getOwnLink(to, place)};
+        // Where no switch joins two rails, only the receiver's leads to it.
+        if (router.GetPath(across[place], 0).empty())
+        {
+            return toReceiver;
+        }
+    }
+    return across;
 }
 
 } // namespace ns3::dml::detail

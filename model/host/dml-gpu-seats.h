@@ -21,6 +21,9 @@ struct Seat
     std::vector<uint32_t> nics{};
     /// Of those NICs together.
     double rate = 0;
+    /// Its host's.
+    double internalRate = 0;
+    double latency = 0;
 };
 
 /// Which GPUs of each host are taken. A host's GPUs are dealt evenly over its NICs.

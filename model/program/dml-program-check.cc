@@ -115,6 +115,34 @@ CheckMessages(const RankPrograms& all)
     RequireMatches(all, receives, sends, wild);
 }
 
+/// Whether it matters which message a receive of any source or tag takes.
+bool
+DependsOnOrder(const RankPrograms& all)
+{
+    std::vector<int64_t> surplus(all.ranks.size());
+    bool hasChoice = false;
+    for (uint32_t rank = 0; rank < all.ranks.size(); ++rank)
+    {
+        std::set<Mailbox::Envelope> wanted;
+        bool isWild = false;
+        for (const Operation& operation : all.GetProgram(rank).operations)
+        {
+            if (operation.kind == Operation::Kind::Send)
+            {
+                ++surplus[operation.target];
+            }
+            else if (operation.kind == Operation::Kind::Receive)
+            {
+                --surplus[rank];
+                wanted.emplace(operation.target, operation.tag);
+                isWild = isWild || std::max(operation.target, operation.tag) == Operation::ANY;
+            }
+        }
+        hasChoice = hasChoice || (isWild && wanted.size() > 1);
+    }
+    return hasChoice && surplus == std::vector<int64_t>(surplus.size());
+}
+
 /// By group, and then by rank.
 using CollectiveLists = std::map<uint32_t, std::map<uint32_t, std::vector<OperationId>>>;
 
@@ -205,7 +233,11 @@ CheckPrograms(const RankPrograms& programs)
     }
     if (const std::string fault = runner.DescribeFault(); !fault.empty())
     {
-        throw Error(fault);
+        if (!DependsOnOrder(programs))
+        {
+            throw Error(fault);
+        }
+        Warn("if its messages arrive in one of the orders that they can, " + fault);
     }
 }
 

@@ -84,6 +84,8 @@ struct Operation
     TrafficKind traffic = TrafficKind::Other;
     CollectiveKind collective = CollectiveKind::AllReduce;
     Skew skew = Skew::None;
+    /// Such compute leaves the GPU idle, and so hides no transfer.
+    bool isOnCpu = false;
 
     static Operation MakeCompute(double nanoseconds);
     static Operation MakeCollective(CollectiveKind kind,

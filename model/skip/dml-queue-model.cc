@@ -234,9 +234,11 @@ ModelledQueue::Mark()
         hop->partOfPacket += hop->served / flow.packetBytes;
         const auto packets = static_cast<uint32_t>(hop->partOfPacket);
         hop->partOfPacket -= packets;
-        if (packets > 0 && m_port.MarkModelled(flow.profile, m_backlog, packets))
+        if (const uint32_t marks =
+                packets > 0 ? m_port.MarkModelled(flow.profile, m_backlog, packets) : 0;
+            marks > 0)
         {
-            m_model.NoteMark(flow);
+            m_model.NoteMarks(*hop, marks);
         }
         if (overflows)
         {
@@ -371,12 +373,18 @@ QueueModel::StartStepping(ModelledQueue& queue)
 }
 
 void
-QueueModel::NoteMark(const ModelledFlow& flow)
+QueueModel::NoteMarks(const ModelledHop& hop, uint32_t marks)
 {
+    auto delay = static_cast<double>(hop.flow->roundTrip);
+    for (const ModelledHop* later = hop.next; later != nullptr; later = later->next)
+    {
+        delay += later->queue->GetWaitTicks();
+    }
     // The packet left the queue half a step ago, on average.
-    const auto steps = static_cast<size_t>(std::max<Ticks>(flow.roundTrip / m_step, 1));
-    m_marks.resize(std::max(m_marks.size(), steps));
-    m_marks[steps - 1].push_back(&flow);
+    const auto steps = static_cast<size_t>(std::max(delay / static_cast<double>(m_step), 1.0));
+    m_marks.resize(std::max(m_marks.size(), steps + 1));
+    // A second mark earns another cut when one is allowed again. A third adds nothing.
+    m_marks[steps].insert(m_marks[steps].end(), std::min(marks, 2U), hop.flow);
 }
 
 void
@@ -397,14 +405,6 @@ QueueModel::NoteOverflow(const ModelledFlow& flow)
 void
 QueueModel::Step(Ticks now)
 {
-    if (!m_marks.empty())
-    {
-        for (const ModelledFlow* flow : m_marks.front())
-        {
-            flow->pair.GetControl().OnMark(TimeStep(now));
-        }
-        m_marks.pop_front();
-    }
     // A step may add queues, which have their first in the next.
     const size_t count = m_stepped.size();
     size_t kept = 0;
@@ -427,6 +427,15 @@ QueueModel::Step(Ticks now)
     }
     m_stepped.erase(m_stepped.begin() + static_cast<ptrdiff_t>(kept),
                     m_stepped.begin() + static_cast<ptrdiff_t>(count));
+    // After the queues, or a new rate would count for the step that has passed.
+    if (!m_marks.empty())
+    {
+        for (const ModelledFlow* flow : m_marks.front())
+        {
+            flow->pair.GetControl().OnMark(TimeStep(now));
+        }
+        m_marks.pop_front();
+    }
     for (const std::function<void()>& wake : std::exchange(m_overflows, {}))
     {
         wake();

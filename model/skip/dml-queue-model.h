@@ -136,8 +136,8 @@ class QueueModel
     /// Steps are no longer than this from now on.
     void LimitStep(Ticks step);
     void StartStepping(ModelledQueue& queue);
-    /// The flow's congestion control learns of it a round trip later.
-    void NoteMark(const ModelledFlow& flow);
+    /// The flow's congestion control learns of them when the packets' ACKs would come.
+    void NoteMarks(const ModelledHop& hop, uint32_t marks);
     void NoteOverflow(const ModelledFlow& flow);
     void ForgetMarks(const ModelledFlow& flow);
 

@@ -273,8 +273,11 @@ SkippedPair::FitsQueueModel() const
 {
     // More would soon be paused, and their changes would cost as much as packets.
     constexpr uint32_t MOST_ON_LINK = 16;
-    if (!m_pair.GetSpec().isBursty || !GetSettlingTime() || m_hasOverflowed || !m_pair.ecn ||
-        !m_pair.GetControl().GetMarkInterval() || m_pair.GetRoute().GetSwitchPorts() == nullptr)
+    // Its bias can be a few percent of the time in contention.
+    constexpr double LEAST_TOLERANCE = 0.01;
+    if (!m_pair.GetSpec().isBursty || m_all->tolerance < LEAST_TOLERANCE || !GetSettlingTime() ||
+        m_hasOverflowed || !m_pair.ecn || !m_pair.GetControl().GetMarkInterval() ||
+        m_pair.GetRoute().GetSwitchPorts() == nullptr)
     {
         return false;
     }
@@ -336,6 +339,8 @@ SkippedPair::ShareNic()
     {
         if (SkippedPair& other = *use.pair; other.m_flow)
         {
+            // Its message may have ended in this very tick.
+            other.m_carrier.Update();
             const double demand = other.m_carrier.IsSending() ? other.FindRate() : 0;
             const auto isLarger = [demand](const auto& entry) { return entry.first > demand; };
             demands.emplace(std::find_if(demands.begin(), demands.end(), isLarger), demand, &other);

@@ -46,6 +46,7 @@ TrainingEngine::TrainingEngine(Training& training,
       seats(ClaimJobSeats(*training.m_transport, training.m_job, placement)),
       ranks(RunsAsPrograms(training.m_job, GetJobHost(*training.m_transport, placement))
                 ? std::make_unique<RankExecution>(training.m_job,
+                                                  GetJobHost(*training.m_transport, placement),
                                                   seats,
                                                   *training.m_transport,
                                                   meter,
@@ -284,12 +285,12 @@ TrainingEngine::Execute(StepId id, uint64_t round)
     const TaskId to = graph.GetChannels()[step.resource].to;
     const bool isRemote = hosts[step.task] != hosts[to];
     Connection::Callback complete = AddSpan(step, MakeCompletion(id, m_holdsMessages && isRemote));
-    if (const double latency =
-            m_training.m_transport->GetTopology().GetHost(hosts[step.task]).latency;
-        latency > 0 && isRemote)
+    BeginChannelRound(step.resource, round);
+    const uint64_t bytes = m_sizer ? m_sizer->Send(id, m_firstIteration + round) : step.amount;
+    if (const double delay = ChargeHostDelay(step, round, bytes); delay > 0)
     {
-        complete = [context = m_contexts[to], latency, then = std::move(complete)] {
-            ScheduleActionOn(context, RoundToTime(latency), then);
+        complete = [context = m_contexts[to], delay, then = std::move(complete)] {
+            ScheduleActionOn(context, RoundToTime(delay), then);
         };
     }
     if (m_sizer)
@@ -299,7 +300,24 @@ TrainingEngine::Execute(StepId id, uint64_t round)
             then();
         };
     }
-    SendMessage(id, round, std::move(complete));
+    SendMessage(id, round, bytes, std::move(complete));
+}
+
+double
+TrainingEngine::ChargeHostDelay(const IterationGraph::Step& step, uint64_t round, uint64_t bytes)
+{
+    const Connection& connection = *connections[step.resource];
+    const bool isRemote = connection.GetSpec().source != connection.GetSpec().destination;
+    const HostSpec& host = m_training.m_transport->GetTopology().GetHost(hosts[step.task]);
+    const double latency = isRemote ? host.latency : 0;
+    if (!host.nccl || m_job.UsesServers())
+    {
+        return latency;
+    }
+    const bool isFirst = std::exchange(m_workers[step.task].roundsLaunched, round + 1) <= round;
+    const Time transfer =
+        connection.GetIdealTime(std::max<uint64_t>(bytes, 1)) - connection.GetIdealTime(1);
+    return latency + GetNcclSurcharge(*host.nccl, transfer.GetSeconds(), isRemote, isFirst);
 }
 
 Connection::Callback
@@ -377,13 +395,15 @@ TrainingEngine::BeginChannelRound(uint32_t channel, uint64_t round)
 }
 
 void
-TrainingEngine::SendMessage(StepId message, uint64_t round, Connection::Callback onDelivered)
+TrainingEngine::SendMessage(StepId message,
+                            uint64_t round,
+                            uint64_t bytes,
+                            Connection::Callback onDelivered)
 {
     const IterationGraph::Step& step = graph.GetSteps()[message];
     const uint64_t iteration = m_firstIteration + round;
     Connection& connection = *connections[step.resource];
-    BeginChannelRound(step.resource, round);
-    const uint64_t bytes = m_sizer ? m_sizer->Send(message, iteration) : step.amount;
+
     meter.AddBytes(TrafficKind::Data, static_cast<double>(bytes));
     meter.NoteTransfer(0, TrafficKind::Data, 1, GetClock());
     const bool isRemote = connection.GetSpec().source != connection.GetSpec().destination;

@@ -74,6 +74,8 @@ class TrainingEngine : public GraphRunner::Executor, public RankExecution::Engin
     {
         WorkerPace pace;
         uint64_t roundsBegun = 0;
+        /// Those in which it has launched NCCL.
+        uint64_t roundsLaunched = 0;
         /// In its latest round.
         Ticks computed = 0;
         Ticks begunAt = 0;
@@ -103,7 +105,12 @@ class TrainingEngine : public GraphRunner::Executor, public RankExecution::Engin
     Connection::Callback AddSpan(const IterationGraph::Step& step, Connection::Callback complete);
     /// Of those tasks' messages in an iteration, in an empty network.
     Time EstimateExchange(TaskId firstSender, TaskId endSender) const;
-    void SendMessage(StepId message, uint64_t round, Connection::Callback onDelivered);
+    /// The seconds that the hosts' software adds to a message.
+    double ChargeHostDelay(const IterationGraph::Step& step, uint64_t round, uint64_t bytes);
+    void SendMessage(StepId message,
+                     uint64_t round,
+                     uint64_t bytes,
+                     Connection::Callback onDelivered);
     void BeginChannelRound(uint32_t channel, uint64_t round);
     TimedSender& GetTimedSender(uint32_t channel);
     void Complete(const StepFreezer::Ticket& ticket);

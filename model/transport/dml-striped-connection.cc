@@ -28,7 +28,14 @@ StripedConnection::StripedConnection(const ConnectionSpec& spec,
             return key.nics && stripe.nics.source == key.nics->source &&
                    stripe.nics.destination == key.nics->destination;
         });
-        m_lanes.push_back({stripes[i], key, own->rate});
+        // A job's seats may join NICs that the hosts would not.
+        const NicPair nics = key.nics.value_or(NicPair());
+        const std::vector<LinkSpec>& links = fabric->GetTopology().GetLinks();
+        m_lanes.push_back({stripes[i],
+                           key,
+                           own != built.end()
+                               ? own->rate
+                               : std::min(links[nics.source].rate, links[nics.destination].rate)});
     }
     FollowLinks();
 }

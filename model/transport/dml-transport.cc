@@ -83,6 +83,10 @@ Transport::Connect(ConnectionSpec spec,
     GetTopology().RequireHost(spec.source, "src");
     GetTopology().RequireHost(spec.destination, "dst");
     spec.id = m_connectionsMade++;
+    if (spec.nics.size() > 1 && !GetFabric()->GetConfig().stripe)
+    {
+        spec.nics = {spec.nics[spec.label % spec.nics.size()]};
+    }
     Ptr<Connection> connection;
     if (spec.source == spec.destination)
     {

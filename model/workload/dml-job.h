@@ -105,6 +105,12 @@ struct FlowSpec
     /// The triggers that it fires when the receiver has all of it, and when the sender knows so.
     std::optional<uint32_t> firesOnDelivery{};
     std::optional<uint32_t> firesOnAcknowledgement{};
+
+    /// Nobody can tell when a trigger will fire.
+    Time GetLatestStart() const
+    {
+        return trigger ? Time::Max() : start;
+    }
 };
 
 } // namespace ns3::dml

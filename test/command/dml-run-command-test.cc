@@ -114,6 +114,7 @@ TEST_F(RunCommand, WritesEveryFileAndNoMessage)
     EXPECT_EQ(m_errors, "");
     EXPECT_THAT(ReadFolder("results/s"),
                 testing::ElementsAre(Key(".dml-run"),
+                                     Key("communication.csv"),
                                      Key("congestion.csv"),
                                      Key("decisions.csv"),
                                      Key("epochs.csv"),
@@ -122,7 +123,8 @@ TEST_F(RunCommand, WritesEveryFileAndNoMessage)
                                      Key("jobs.csv"),
                                      Key("links.csv"),
                                      Key("scenario.yaml"),
-                                     Key("summary.json")));
+                                     Key("summary.json"),
+                                     Key("traffic.csv")));
 }
 
 TEST_F(RunCommand, BadInputGetsOneMessageAndNoResults)

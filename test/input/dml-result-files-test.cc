@@ -31,15 +31,15 @@ class ResultFiles : public testing::Test
 
 TEST_F(ResultFiles, JobsLeaveTimesThatWereNotReachedEmpty)
 {
-    EXPECT_EQ(
-        m_folder.Read("jobs.csv"),
-        "name,status,arrival_s,start_s,finish_s,jct_s,iterations,mean_iteration_s,bytes_sent,"
-        "model,sync,workers,servers,epochs,loss,restarts,deadline_met,utility,iterations_"
-        "simulated,iterations_skipped,jct_error_s,unsettled,planned_finish_s,planned_utility\n"
-        "a,finished,1.000000000,1.000000000,3.000000000,2.000000000,2,1.000000000,0,"
-        "custom,ring,2,0,0,,0,,,2,0,0.000000000,0,,\n"
-        "b,unfinished,2.000000000,3.000000000,,,0,,0,custom,ring,2,0,0,,0,,,0,0,,0,,\n"
-        "c,rejected,2.000000000,,,,0,,0,custom,ring,3,0,0,,0,,,0,0,,0,,\n");
+    EXPECT_EQ(m_folder.Read("jobs.csv"),
+              "name,status,arrival_s,start_s,finish_s,jct_s,iterations,mean_iteration_s,bytes_sent,"
+              "model,sync,workers,servers,epochs,loss,restarts,deadline_met,utility,iterations_"
+              "simulated,iterations_skipped,jct_error_s,unsettled,planned_finish_s,planned_utility,"
+              "tokens_per_s,mfu\n"
+              "a,finished,1.000000000,1.000000000,3.000000000,2.000000000,2,1.000000000,0,"
+              "custom,ring,2,0,0,,0,,,2,0,0.000000000,0,,,,\n"
+              "b,unfinished,2.000000000,3.000000000,,,0,,0,custom,ring,2,0,0,,0,,,0,0,,0,,,,\n"
+              "c,rejected,2.000000000,,,,0,,0,custom,ring,3,0,0,,0,,,0,0,,0,,,,\n");
 }
 
 TEST_F(ResultFiles, FlowsFinishWithTheirLastByte)

@@ -61,6 +61,46 @@ TEST(GpuServer, JobsUseOnlyTheirOwnGpusNicsAndKeepToOneRail)
     EXPECT_THAT(ListBytesFrom(results, "spine0"), Each(0U));
 }
 
+TEST(GpuServer, AWorkerKeepsAllItsNicsAcrossRails)
+{
+    // The first two leave GPUs 2 and 3 of host 0, and GPUs 0 and 1 of host 1.
+    const std::string job =
+        "{model: {gradient: 100MB, compute: 0}, iterations: 1, gpus_per_worker: 2, hosts: ";
+    const Results results =
+        RunLargeScenario("topology: {kind: rail, hosts: 3, nics: 4, spines: 1}\nhosts: {gpus: 4, "
+                         "nccl: true}\nnetwork: {transport: fluid}\njobs: [" +
+                         job + "[0, 2]}, " + job + "[1, 2]}, " + job + "[0, 1]}]");
+    EXPECT_THAT(SecondsOf(results.jobs[2].meanIteration),
+                IsWithin(0.02, 8 * 100e6 * SERVER_WIRE_SHARE / 200e9));
+}
+
+TEST(GpuServer, TheSlowestHostCountsWhereverItIsListed)
+{
+    for (const std::string hosts : {"0, 0, 1, 1", "1, 1, 0, 0"})
+    {
+        const Results results = RunLargeScenario(
+            "topology: {kind: rail, hosts: 2, nics: 2}\nhosts: {gpus: 2, nccl: {protocol: simple}, "
+            "groups: [{first: 1, internal_rate: 8Gbps}]}\nnetwork: {transport: fluid}\njobs: "
+            "[{model: {gradient: 1GB, compute: 0}, iterations: 1, hosts: [" +
+            hosts + "]}]");
+        // Half of each GPU's 1.5 GB goes to its neighbour.
+        EXPECT_THAT(GetFirstIteration(results), IsWithin(0.001, 0.75)) << hosts;
+    }
+}
+
+TEST(GpuServer, CollectivesThatAreNotNcclsRingsPayItsCostsToo)
+{
+    const auto run = [](const std::string& size, const std::string& keys) {
+        return GetFirstIteration(
+            RunLargeScenario("topology: {kind: star, hosts: 1}\nhosts: {preset: dgx-h100}\njobs: "
+                             "[{model: {gradient: " +
+                             size + ", compute: 0}, workers: 8, iterations: 1, " + keys + "}]"));
+    };
+    EXPECT_THAT(run("1GB", "sync: halving-doubling"), IsWithin(0.01, run("1GB", "")));
+    // The launch, and 6 steps of the LL protocol.
+    EXPECT_THAT(run("8", "sync: halving-doubling"), IsWithin(0.01, 8.6e-6 + 6 * 0.6e-6));
+}
+
 TEST(GpuServer, PxnKeepsAnAllToAllOnItsRails)
 {
     const std::string job =
@@ -142,6 +182,10 @@ TEST(GpuServer, ASimAiTopologyBecomesServersUnlessTheScenarioNamesGpus)
                   .flows[0]
                   .destination,
               7U);
+    const Results byHand = RunLargeScenario(
+        folder,
+        topology + "jobs: [{model: {gradient: 240MB, compute: 0}, hosts: [0, 1], iterations: 1}]");
+    EXPECT_THAT(GetFirstIteration(byHand), IsWithin(0.05, 8 * 240e6 / 2400e9));
 }
 
 } // namespace

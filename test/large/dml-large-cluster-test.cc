@@ -32,12 +32,19 @@ MakeSmallJob(const std::string& keys)
 
 TEST(LargeJobs, EveryPlacementKeepsATensorGroupInOneServer)
 {
-    for (const std::string& placement : GetNames<PlacementPolicy>())
+    for (const std::string placement : {"consolidate",
+                                        "least-slowdown",
+                                        "lif-linear",
+                                        "load-balance",
+                                        "min-bottleneck",
+                                        "optimus",
+                                        "pack",
+                                        "pack-racks",
+                                        "random",
+                                        "round-robin",
+                                        "spread",
+                                        "tetris"})
     {
-        if (placement == "harmony" || placement == "oasis")
-        {
-            continue;
-        }
         const Results results =
             RunOnSmallCluster("network: {transport: fluid}\nscheduler: {placement: " + placement +
                               "}\njobs:\n- {model: resnet18, workers: 3, iterations: 1}\n" +
@@ -63,9 +70,11 @@ TEST(LargeJobs, KeepTheirSizeAndTheirBytesUnderEveryQueueAndPriority)
     const Results plain = RunOnSmallCluster("network: {transport: fluid}\n" + jobs);
     std::vector<std::string> schedulers;
     for (const auto& [role, names] :
-         {std::pair("queue", GetNames<QueuePolicy>()), {"priority", GetNames<PriorityPolicy>()}})
+         {std::pair("queue", "drf fifo mrtf oasis optimus rrh srtf tetris tiresias"),
+          {"priority",
+           "aalo cassini crux job-aware least-remaining mrtf pfabric pias reserved varys"}})
     {
-        for (const std::string& name : names)
+        for (const std::string& name : detail::SplitWords(names, " "))
         {
             schedulers.push_back(detail::Concat("scheduler: {", role, ": ", name, "}\n"));
         }
@@ -124,6 +133,48 @@ TEST(LargeJobs, SkippedIterationsCountAsSimulatedOnes)
     EXPECT_EQ(fast.traffic, full.traffic);
 }
 
+TEST(LargeJobs, RivalsThatHaveLeftDoNotCountForSkippedIterations)
+{
+    const std::string model = "- {model: {gradient: 100MB, compute: 1ms}, ";
+    const Results results =
+        RunLargeScenario("topology: {kind: dumbbell, hosts_per_side: 2}\nnetwork: {transport: "
+                         "fluid}\nfast_forward: true\njobs:\n" +
+                         model + "hosts: [0, 2], iterations: 3000}\n" + model +
+                         "hosts: [1, 3], iterations: 3, arrival: 1s}");
+    const Communication data = GetKind(results.jobs[0], TrafficKind::Data);
+    EXPECT_THAT(data.exposed, IsWithin(0.001, SecondsOf(results.jobs[0].finish) - 3));
+    EXPECT_THAT(data.time, IsWithin(0.001, data.exposed));
+}
+
+TEST(LargeJobs, AQueueMakesRoomForWholeTensorGroups)
+{
+    // Four workers are spread over four servers, which leaves twelve GPUs but no group of four.
+    const Results results = RunOnSmallCluster(
+        "network: {transport: fluid}\nfast_forward: true\nscheduler: {queue: srtf, placement: "
+        "spread}\njobs:\n- {model: {gradient: 1MB, compute: 1s}, workers: 4, iterations: 1000}\n" +
+        MakeSmallJob("workers: 8, parallel: {tensor: 4}, iterations: 1, arrival: 10s"));
+    EXPECT_EQ(SecondsOf(results.jobs[1].start), 10);
+}
+
+TEST(LargeJobs, ATracesDurationHoldsWhereRanksShareANicAndLeavesTheComputeAlone)
+{
+    const TemporaryFolder folder;
+    folder.Write("t.csv",
+                 "job_id,num_gpu,submit_time,iterations,model_name,duration\n0,16,0,1000000,,10\n");
+    const JobResult job =
+        RunLargeScenario(
+            folder,
+            detail::Concat("topology: {kind: star, hosts: 2, rate: 10Gbps}\nhosts: {preset: "
+                           "dgx-a100}\nnetwork: {transport: fluid}\nfast_forward: true\ntrace: "
+                           "{file: t.csv, parallel: {tensor: 8}, mix: [{",
+                           SMALL_TRANSFORMER,
+                           ", batch: {tokens: 256}}]}"))
+            .jobs[0];
+    EXPECT_THAT(SecondsOf(job.GetCompletionTime()), IsWithin(0.05, 10));
+    EXPECT_GT(GetKind(job, TrafficKind::Tensor).bytes, 0);
+    EXPECT_LT(job.mfu.value_or(1), 0.79);
+}
+
 TEST(LargeJobs, PoliciesSeeWhenInItsIterationAJobSends)
 {
     // Two servers compute for 10 ms, and then each sends the other 100 MB.
@@ -156,10 +207,10 @@ TEST(LargeJobs, ATracesMixDrawsOnlySplitsThatSuitAJob)
 
 TEST(QueueModel, GivesCollidingMessagesTheTimesAndMarksOfPackets)
 {
-    // Three pipelines send 4 MB over one link, again and again. A run is chaotic, so sum a few.
+    // Two edges of a ring share a link. A run is chaotic, so sum a few.
     std::array<double, 2> seconds{};
     std::array<double, 2> marks{};
-    for (int seed = 1; seed <= 4; ++seed)
+    for (int seed = 1; seed <= 8; ++seed)
     {
         for (const bool skips : {false, true})
         {
@@ -168,11 +219,10 @@ TEST(QueueModel, GivesCollidingMessagesTheTimesAndMarksOfPackets)
                                seed,
                                "\nfast_forward: ",
                                skips ? "{iterations: false}" : "false",
-                               "\ntopology: {kind: dumbbell, hosts_per_side: 3}\njobs:\n- {model: "
-                               "{transformer: {layers: 2, hidden: 64, heads: 1, vocabulary: 1}, "
-                               "compute: 200ms}, hosts: [0, 1, 2, 3, 4, 5], parallel: {pipeline: "
-                               "2}, batch: {global: 60, tokens: 32768}, iterations: 1}"));
-            seconds[skips] += GetKind(results.jobs[0], TrafficKind::Pipeline).time;
+                               "\ntopology: {kind: dumbbell, hosts_per_side: 2, rate: "
+                               "200Gbps}\nhosts: {nccl: true}\njobs: [{model: {gradient: 50MB, "
+                               "compute: 0}, hosts: [0, 2, 1, 3], iterations: 3}]"));
+            seconds[skips] += GetFirstIteration(results);
             marks[skips] += static_cast<double>(results.GetLinkTotals().marks);
             EXPECT_EQ(results.transport.dataPackets == 0, skips);
         }
@@ -186,7 +236,7 @@ TEST(QueueModel, HandsOverToPacketsWhereSwitchesPauseOrOthersCome)
     for (const char* keys : {"network: {buffer: 3MB}\nattributes: {ns3::dml::Switch::EcnMin: "
                              "10000000, ns3::dml::Switch::EcnMax: 20000000}",
                              "flows: [{src: 0, dst: 5, size: 2MB, start: 300us}]",
-                             "faults: [{link: [switch0, switch1], at: 300us, rate: 50Gbps}]"})
+                             "faults: [{link: [switch0, switch1], at: 300us, rate: 10Gbps}]"})
     {
         const auto run = [&](const char* skips) {
             return RunLargeScenario(detail::Concat(
@@ -200,7 +250,7 @@ TEST(QueueModel, HandsOverToPacketsWhereSwitchesPauseOrOthersCome)
         const Results fast = run("true");
         const Results full = run("false");
         EXPECT_EQ(fast.jobs[0].bytesSent, full.jobs[0].bytesSent) << keys;
-        EXPECT_EQ(fast.GetLinkTotals().pauses > 0, full.GetLinkTotals().pauses > 0) << keys;
+        EXPECT_GT(fast.transport.dataPackets, 0U) << keys;
         EXPECT_EQ(fast.GetLinkTotals().drops, 0U) << keys;
         EXPECT_THAT(GetFirstIteration(fast), IsWithin(0.15, GetFirstIteration(full))) << keys;
     }

@@ -59,6 +59,22 @@ TEST(Goal, FollowsDependenciesCpusAndWildcards)
     EXPECT_THAT(receive("0 tag -1", "0", "irequires"), IsWithin(0.001, 3));
 }
 
+TEST(Goal, ItsRunDecidesWhichMessageAWildcardTakes)
+{
+    const WarningLog ignored;
+    const auto run = [](const std::string& second) {
+        const TemporaryFolder folder;
+        folder.Write("w.txt",
+                     "num_ranks 3\nrank 0 { a: recv 8b from -1\nb: recv 8b from " + second +
+                         "\nb requires a }\nrank 1 { c: calc 1000000\ns: send 8b to 0\ns requires "
+                         "c }\nrank 2 { c: calc 1\ns: send 8b to 0\ns requires c }");
+        return RunWorkload(folder, "file: w.txt");
+    };
+    EXPECT_THAT(GetFirstIteration(run("1")), IsWithin(0.001, 1e-3));
+    EXPECT_THAT(run("2").unfinished,
+                testing::HasSubstr("rank 0 waits for ever in the receive 'b'"));
+}
+
 TEST(Goal, AFileThatCannotRunIsRefusedWithItsCause)
 {
     for (const auto& row : std::vector<std::array<std::string, 2>>{
@@ -90,6 +106,8 @@ struct ChakraTestNode
     std::string group{};
     uint64_t microseconds = 0;
     std::string inputs{};
+    std::vector<uint64_t> afterByControl{};
+    std::vector<bool> dimensions{};
 };
 
 /// Nodes are numbered from 0.
@@ -106,6 +124,13 @@ EncodeChakra(const std::vector<ChakraTestNode>& nodes)
         fields.add_uint64(3, node.type);
         fields.add_packed_uint64(5, node.after.begin(), node.after.end());
         fields.add_uint64(7, node.microseconds);
+        fields.add_packed_uint64(4, node.afterByControl.begin(), node.afterByControl.end());
+        {
+            protozero::pbf_writer attribute(fields, 10);
+            attribute.add_string(1, "involved_dim");
+            protozero::pbf_writer(attribute, 28)
+                .add_packed_bool(1, node.dimensions.begin(), node.dimensions.end());
+        }
         protozero::pbf_writer(fields, 8).add_string(1, node.inputs);
         for (const auto& [name, number] : node.numbers)
         {
@@ -155,6 +180,59 @@ TEST(Chakra, CollectivesRunInTheirProcessGroupsAndSurviveInTheResultFolder)
                 FailsWith("rank 2 is missing"));
     EXPECT_EQ(FormatTables(LoadScenario(folder.Path("out/scenario.yaml"), {}).simulation.Run()),
               FormatTables(results));
+}
+
+/// Each of so many ranks runs these nodes.
+JobResult
+RunChakraNodes(const std::vector<ChakraTestNode>& nodes,
+               int ranks = 2,
+               const std::string& keys = "")
+{
+    const TemporaryFolder folder;
+    folder.Write("g.json", R"({"1": [0, 1]})");
+    for (int rank = 0; rank < ranks; ++rank)
+    {
+        folder.Write(detail::Concat("t.", rank, ".et"), EncodeChakra(nodes));
+    }
+    return RunWorkload(folder, "file: t, groups: g.json, " + keys).jobs[0];
+}
+
+TEST(Chakra, ACollectiveWaitsForItsControlDependenciesAndItsOwnGroupOnly)
+{
+    const ChakraTestNode compute{4, {}, {}, "", 1000};
+    const auto getMilliseconds = [](const std::vector<ChakraTestNode>& nodes) {
+        return 1e3 * SecondsOf(RunChakraNodes(nodes).finish);
+    };
+    ChakraTestNode collective = MakeChakraCollective(0);
+    collective.afterByControl = {0};
+    EXPECT_THAT(getMilliseconds({compute, collective}), IsWithin(0.001, 2));
+    collective.afterByControl = {0, 99};
+    EXPECT_THAT(getMilliseconds({compute, collective}), IsWithin(0.001, 1));
+    EXPECT_THAT(
+        getMilliseconds({compute, MakeChakraCollective(0, "", {0}), MakeChakraCollective(0, "1")}),
+        IsWithin(0.001, 2));
+}
+
+TEST(Chakra, ACpuHidesNoTransfer)
+{
+    const JobResult job =
+        RunChakraNodes({{4, {}, {{"is_cpu_op", 1}}, "", 5000}, MakeChakraCollective(0)});
+    EXPECT_THAT(GetKind(job, TrafficKind::Other).exposed, IsWithin(0.001, 1e-3));
+}
+
+TEST(Chakra, ACollectiveKeepsToItsDimensions)
+{
+    // Six ranks are 2 by 3, and an all-gather takes 1 ms for each other member.
+    ChakraTestNode node = MakeChakraCollective(2);
+    for (const auto& [first, second, milliseconds] :
+         {std::tuple(true, false, 1), {false, true, 2}, {true, true, 5}})
+    {
+        node.dimensions = {first, second};
+        EXPECT_THAT(1e3 * SecondsOf(RunChakraNodes({node}, 6, "first_dimension: 2").finish),
+                    IsWithin(0.001, milliseconds));
+    }
+    node.dimensions = {true, false};
+    EXPECT_THAT([&] { RunChakraNodes({node}); }, FailsWith("first_dimension"));
 }
 
 TEST(Chakra, OneRankCanStandForAllAndComputeCanComeFromFlops)
@@ -226,12 +304,20 @@ TEST(LayerText, CheckpointsRepeatForwardPassesAndPipelinesHaveTheirBubble)
     };
     const std::string header = "HYBRID_TRANSFORMER_FWD_IN_BCKWD model_parallel_NPU_group: 1 ";
     EXPECT_THAT(
-        RunWorkloadText(header + "checkpoints: 1 1 checkpoint_initiates: 1 3" + makeRows("abcd")),
+        RunWorkloadText(header + "checkpoints: 1 1 checkpoint_initiates: 1 3" + makeRows("abcd"),
+                        "workers: 1"),
         IsWithin(1e-6, 12 + 2));
     // 3 micro-batches of 6 ms through 4 stages.
     EXPECT_THAT(RunWorkloadText(header + "ep: 1 pp: 4 vpp: 2 ga: 3 all_gpus: 4 pp_comm 10.0" +
                                 makeRows("ababab")),
                 IsWithin(0.001, (3 + 3) * 6));
+    // One micro-batch of 3 ms, and a row of 3 ms that all stages run at once.
+    const std::string times = " -1 1000000 NONE 0 1000000 NONE 0 1000000 NONE 0 0\n";
+    EXPECT_THAT(RunWorkloadText(header + "pp: 4 ga: 1 all_gpus: 4 pp_comm 10\n2\ngrad_param" +
+                                times + "mlp" + times),
+                IsWithin(0.001, 4 * 3 + 3));
+    EXPECT_THAT([&] { RunWorkloadText(header + makeRows("a")); },
+                FailsWith("workers: a value is required"));
 }
 
 TEST(LayerText, AModelMayBeSimAisIfThatIsOnlyDataParallel)
@@ -316,6 +402,24 @@ RunTriggeredFlows(const std::string& flows)
         starts.push_back(std::round(flow.start.GetSeconds() * 1e4) / 10);
     }
     return starts;
+}
+
+TEST(HtsimTriggers, AFlowMeetsTheJobsThatFastForwardWouldSkip)
+{
+    const TemporaryFolder folder;
+    folder.Write("f.cm",
+                 "Nodes 6\nConnections 2\n1->2 id 1 start 0 size 2000000000 recv_done_trigger "
+                 "1\n1->4 id 2 trigger 1 size 20000000\ntrigger id 1 oneshot");
+    const auto run = [&](const std::string& skips) {
+        return RunLargeScenario(
+                   folder,
+                   "topology: {kind: dumbbell, hosts_per_side: 3}\nnetwork: {transport: "
+                   "fluid}\nflows: {file: f.cm}\njobs: [{model: {gradient: 100MB, compute: 0}, "
+                   "hosts: [0, 3], iterations: 100}]\nfast_forward: " +
+                       skips)
+            .flows[1];
+    };
+    EXPECT_EQ(run("true").finish, run("false").finish);
 }
 
 TEST(HtsimTriggers, StartFlowsWhenOthersHaveEnded)

@@ -59,7 +59,11 @@ TEST(BuiltInModels, HaveThePublishedNumbersOfParameters)
                                                     {"vgg11", 132'863'336},
                                                     {"vgg16", 138'357'544},
                                                     {"vgg19", 143'667'240}};
-    ASSERT_EQ(GetModelNames().size(), published.size());
+    const std::vector<std::string> names = GetModelNames();
+    ASSERT_EQ(std::count_if(names.begin(),
+                            names.end(),
+                            [](const std::string& name) { return !GetModel(name).transformer; }),
+              static_cast<ptrdiff_t>(published.size()));
     for (const auto& [name, parameters] : published)
     {
         EXPECT_EQ(GetModel(name).gradientBytes, 4 * parameters) << name;

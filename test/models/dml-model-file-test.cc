@@ -138,8 +138,8 @@ TEST(AstraSimWorkload, ErrorsNameTheLine)
 {
     ExpectEditsToFail(
         SMALL_WORKLOAD,
-        {{"DATA", "HYBRID_DLRM 4", "m.txt:1: the parallelism 'HYBRID_DLRM' is not supported"},
-         {"DATA", "MODEL", "m.txt:1: the parallelism 'MODEL' is not supported"},
+        {{"DATA", "HYBRID_DLRM 4", "m.txt:1: a model is only data-parallel"},
+         {"DATA", "MODEL", "m.txt:1: a model is only data-parallel"},
          {"DATA", "DATTA", "m.txt:1: not a model profile"},
          {"\n3\n", "\n", "m.txt:2: expected the number of layers"},
          {"\n3\n", "\n4\n", "m.txt:2: declares 4 layers, but lists 3"},
@@ -204,7 +204,7 @@ TEST(ModelFile, HasThePublishedTotals)
     EXPECT_EQ(resNet.gradientBytes, 102'011'648U);
     EXPECT_EQ(ReadModelFile(folder / "astra-sim/microAllToAll.txt").sync, "all-to-all");
     EXPECT_THAT([&] { ReadModelFile(folder / "astra-sim/Transformer_HybridParallel.txt"); },
-                FailsWith("Parallel.txt:1: the parallelism 'HYBRID_TRANSFORMER' is not supported"));
+                FailsWith("Parallel.txt:1: a model is only data-parallel"));
 }
 
 } // namespace

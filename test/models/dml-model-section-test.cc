@@ -93,7 +93,8 @@ TEST_F(ModelSection, ErrorsNameTheKey)
 {
     for (const auto& [model, message] : std::map<std::string, std::string>{
              {"{base: vgg61}", "s.yaml:1: model.base: unknown model 'vgg61'"},
-             {"{base: vgg16, file: w.txt}", "model.file: give only one of base, file and layers"},
+             {"{base: vgg16, file: w.txt}",
+              "model.file: give only one of base, file, layers and transformer"},
              {"{base: vgg16, time_unit: us}", "model.time_unit: applies to a model from a file"},
              {"{file: , gradient: 1, compute: 1}", "model.file: a value is required"},
              {"{file: none.txt}", "model.file: cannot read"},

@@ -162,10 +162,6 @@ TEST_F(FlowFiles, ErrorsNameLineAndCause)
              {htsim + "0->1 start 0 size 1 size 2", "f.txt:3: size: is given twice"},
              {htsim + "0->1 start 0 sise 1",
               "f.txt:3: unknown keyword 'sise'; did you mean 'size'"},
-             {htsim + "Triggers 2\n", "f.txt:3: triggers: htsim's triggers are not supported"},
-             {htsim + "0->1 start 0 size 1 send_done_trigger 1",
-              "f.txt:3: send_done_trigger: htsim"},
-             {htsim + "trigger id 1 oneshot", "f.txt:3: trigger: htsim's triggers"},
              {htsim + "Failures 1", "f.txt:3: failures: htsim's failures are not supported"}})
     {
         EXPECT_THAT([&] { RunFile(fault.first); }, FailsWith(fault.second)) << fault.first;

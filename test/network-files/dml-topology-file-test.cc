@@ -26,7 +26,7 @@ class TopologyFiles : public RecordedRun
   protected:
     TopologyFile Read(const std::string& text, const std::string& format = "auto") const
     {
-        return ReadTopologyFile(m_folder.Write("t.txt", text), format);
+        return ReadTopologyFile(m_folder.Write("t.txt", text), format, false);
     }
 
     static std::string ListLinks(const Topology& topology)
@@ -255,7 +255,7 @@ TEST_F(TopologyFiles, ThePublishedOnesLoadAndRun)
              {"simai/Spectrum-X_128g_8gps_400Gbps_A100", 128, 0, 88, 768, 524'800, 323'200}})
     {
         SCOPED_TRACE(expected.file);
-        const Topology topology = ReadTopologyFile(folder + expected.file).topology;
+        const Topology topology = ReadTopologyFile(folder + expected.file, "auto", false).topology;
         EXPECT_EQ(topology.GetHosts().size(), expected.hosts);
         EXPECT_EQ(topology.GetHosts().front(), expected.firstHost);
         EXPECT_EQ(topology.GetNodeCount(), expected.hosts + expected.switches);

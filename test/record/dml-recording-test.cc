@@ -41,7 +41,7 @@ class RecordedSteps : public CongestionControl
 class Recordings : public RecordedRun
 {
   protected:
-    /// Hidden files included, and the seven of every run left out.
+    /// Hidden files included, and those of every run left out.
     std::set<std::string> ListFiles(const std::string& folder = "out") const
     {
         std::set<std::string> names;
@@ -56,6 +56,8 @@ class Recordings : public RecordedRun
                                  "epochs.csv",
                                  "congestion.csv",
                                  "decisions.csv",
+                                 "communication.csv",
+                                 "traffic.csv",
                                  "links.csv",
                                  "scenario.yaml",
                                  "summary.json"})

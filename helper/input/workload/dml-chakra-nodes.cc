@@ -29,6 +29,21 @@ AsBytes(uint32_t field)
     return tag_and_type(field, pbf_wire_type::length_delimited);
 }
 
+/// The present field is one number, or many that are packed.
+void
+AppendNumbers(protozero::pbf_reader& fields, std::vector<uint64_t>& list)
+{
+    if (fields.wire_type() == pbf_wire_type::varint)
+    {
+        list.push_back(fields.get_uint64());
+        return;
+    }
+    for (const uint64_t number : fields.get_packed_uint64())
+    {
+        list.push_back(number);
+    }
+}
+
 /// The fields' numbers are those of Chakra's et_def.proto.
 void
 ReadChakraAttribute(protozero::pbf_reader fields, ChakraNode& node)
@@ -36,6 +51,7 @@ ReadChakraAttribute(protozero::pbf_reader fields, ChakraNode& node)
     std::string name;
     std::optional<int64_t> number;
     std::optional<std::string> text;
+    protozero::pbf_reader flags;
     while (fields.next())
     {
         switch (fields.tag_and_type())
@@ -64,12 +80,21 @@ ReadChakraAttribute(protozero::pbf_reader fields, ChakraNode& node)
         case tag_and_type(25, pbf_wire_type::fixed64):
             number = fields.get_sfixed64();
             break;
+        case AsBytes(28):
+            flags = fields.get_message();
+            break;
         case AsBytes(29):
             text = fields.get_string();
             break;
         default:
             fields.skip();
         }
+    }
+    while (name == "involved_dim" && flags.next())
+    {
+        const bool isList =
+            flags.tag_and_type() == AsVarint(1) || flags.tag_and_type() == AsBytes(1);
+        isList ? AppendNumbers(flags, node.dimensions) : flags.skip();
     }
     if (number)
     {
@@ -98,14 +123,13 @@ ReadChakraNode(protozero::pbf_reader fields)
         case AsVarint(3):
             node.type = fields.get_uint64();
             break;
-        case AsVarint(5):
-            node.dataDependencies.push_back(fields.get_uint64());
+        case AsVarint(4):
+        case AsBytes(4):
+            AppendNumbers(fields, node.controlDependencies);
             break;
+        case AsVarint(5):
         case AsBytes(5):
-            for (const uint64_t id : fields.get_packed_uint64())
-            {
-                node.dataDependencies.push_back(id);
-            }
+            AppendNumbers(fields, node.dataDependencies);
             break;
         case AsVarint(7):
             node.microseconds = fields.get_uint64();

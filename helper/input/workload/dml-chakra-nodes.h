@@ -21,6 +21,9 @@ struct ChakraNode
     std::string name;
     uint64_t type = 0;
     std::vector<uint64_t> dataDependencies;
+    std::vector<uint64_t> controlDependencies;
+    /// Its involved_dim.
+    std::vector<uint64_t> dimensions;
     uint64_t microseconds = 0;
     /// The text of its inputs' values.
     std::string inputs;

@@ -80,7 +80,8 @@ class ChakraReader
   public:
     ChakraReader(const std::string& path, const WorkloadFileOptions& options)
         : m_paths(options.replicates ? std::vector{path} : ListChakraFiles(path)),
-          m_replicates(options.replicates)
+          m_replicates(options.replicates),
+          m_firstDimension(options.firstDimension)
     {
         if (!options.groups.empty())
         {
@@ -120,7 +121,7 @@ class ChakraReader
         }
         WorkloadFile file;
         file.model.workload = std::make_shared<Workload>(Workload{
-            checked->ranks,
+            m_replicates ? 0 : checked->ranks,
             1,
             [checked, rooflines = m_rooflines, replicates = m_replicates](uint32_t workers,
                                                                           const HostSpec& host) {
@@ -136,7 +137,11 @@ class ChakraReader
                    m_nodes,
                    "; process groups: ",
                    m_groups.size(),
-                   "; control dependencies are ignored",
+                   m_unorderedRanks > 0
+                       ? Concat("; the control dependencies of ",
+                                m_unorderedRanks,
+                                " ranks are ignored, since they name missing nodes or form a cycle")
+                       : "",
                    m_rooflines.empty()
                        ? ""
                        : "; compute without a duration is timed by its num_ops and tensor_size");
@@ -152,6 +157,9 @@ class ChakraReader
         GPU,
         SENDS,
     };
+
+    /// Each the id of a node, and the operation that waits for it.
+    using Dependencies = std::vector<std::pair<uint64_t, OperationId>>;
 
     /// A compute node that has no duration.
     struct Roofline
@@ -228,7 +236,8 @@ class ChakraReader
     {
         Program program;
         std::unordered_map<uint64_t, OperationId> ids;
-        std::vector<std::pair<uint64_t, OperationId>> dependencies;
+        Dependencies dependencies;
+        Dependencies controls;
         const size_t firstRoofline = m_rooflines.size();
         ParseChakraNodes(bytes, [&](ChakraNode node) {
             const OperationId id = program.operations.size();
@@ -255,6 +264,10 @@ class ChakraReader
             {
                 dependencies.emplace_back(before, id);
             }
+            for (const uint64_t before : node.controlDependencies)
+            {
+                controls.emplace_back(before, id);
+            }
         });
         for (const auto& [before, after] : dependencies)
         {
@@ -267,6 +280,7 @@ class ChakraReader
             }
             program.edges.push_back({ids[before], after});
         }
+        m_unorderedRanks += controls.empty() || TryToAdd(controls, ids, program) ? 0 : 1;
         const std::vector<OperationId> places = PutInOrder(program);
         for (size_t index = firstRoofline; index < m_rooflines.size(); ++index)
         {
@@ -276,29 +290,59 @@ class ChakraReader
         m_all.programs.push_back(std::move(program));
     }
 
-    /// Sorts the operations, and has the collectives follow each other. Ranks that each took the
-    /// one that is ready first could wait for each other for ever. @return Each operation's new id.
+    /// PyTorch's converter writes the calling operator as a control dependency, which orders
+    /// nothing.
+    static bool TryToAdd(const Dependencies& controls,
+                         const std::unordered_map<uint64_t, OperationId>& ids,
+                         Program& program)
+    {
+        if (!std::all_of(controls.begin(), controls.end(), [&](const auto& control) {
+                return ids.count(control.first) != 0;
+            }))
+        {
+            return false;
+        }
+        for (const auto& [before, after] : controls)
+        {
+            program.edges.push_back({ids.at(before), after});
+        }
+        try
+        {
+            program.Sort();
+            return true;
+        }
+        catch (const Error&)
+        {
+            program.edges.resize(program.edges.size() - controls.size());
+            return false;
+        }
+    }
+
+    /// Sorts the operations, and has each group's collectives follow each other, as in NCCL.
+    /// @return Each operation's new id.
     static std::vector<OperationId> PutInOrder(Program& program)
     {
         std::vector<OperationId> places(program.operations.size());
         std::vector<Operation> sorted;
-        std::vector<OperationId> collectives;
         for (const OperationId id : program.Sort())
         {
             places[id] = sorted.size();
-            if (sorted.emplace_back(program.operations[id]).kind == Operation::Kind::Collective)
-            {
-                collectives.push_back(places[id]);
-            }
+            sorted.push_back(program.operations[id]);
         }
         program.operations = std::move(sorted);
         for (Program::Edge& edge : program.edges)
         {
             edge = {places[edge.before], places[edge.after]};
         }
-        for (size_t turn = 1; turn < collectives.size(); ++turn)
+        std::map<uint32_t, OperationId> latest;
+        for (OperationId id = 0; id < places.size(); ++id)
         {
-            program.edges.push_back({collectives[turn - 1], collectives[turn]});
+            if (const Operation& operation = program.operations[id];
+                operation.kind == Operation::Kind::Collective &&
+                !latest.emplace(operation.target, id).second)
+            {
+                program.edges.push_back({std::exchange(latest[operation.target], id), id});
+            }
         }
         return places;
     }
@@ -308,7 +352,8 @@ class ChakraReader
         enum Type : uint8_t
         {
             METADATA = 1,
-            SEND = 5,
+            COMPUTE = 4,
+            SEND,
             RECEIVE,
             COLLECTIVE,
         };
@@ -331,12 +376,13 @@ class ChakraReader
         }
         Operation compute = Operation::MakeCompute(1e3 * static_cast<double>(node.microseconds));
         compute.stream = isOnCpu ? CPU : GPU;
+        compute.isOnCpu = isOnCpu;
         if (const std::optional<uint64_t> flops = node.FindCount("num_ops");
-            node.microseconds == 0 && flops)
+            node.microseconds == 0 && (flops || node.type < COMPUTE))
         {
             m_rooflines.push_back({static_cast<uint32_t>(m_all.ranks.size()),
                                    id,
-                                   static_cast<double>(*flops),
+                                   static_cast<double>(flops.value_or(0)),
                                    static_cast<double>(node.FindCount("tensor_size").value_or(0))});
         }
         return compute;
@@ -398,12 +444,47 @@ class ChakraReader
                                      ? text->second
                                      : std::to_string(node.FindCount("pg_name").value_or(0));
         const uint32_t group =
-            m_groups.try_emplace(name.empty() ? "0" : name, m_groups.size()).first->second;
+            m_groups
+                .try_emplace(name.empty() || name == "0" ? FindDimensionGroup(node.dimensions)
+                                                         : name,
+                             m_groups.size())
+                .first->second;
         const uint64_t bytes = type == BARRIER ? 1 : RequireCount(node, "comm_size", INT64_MAX);
         return Operation::MakeCollective(kinds.at(type),
                                          group,
                                          static_cast<double>(bytes),
                                          TrafficKind::Other);
+    }
+
+    /// The name of the present rank's group in those dimensions of ASTRA-sim's network.
+    std::string FindDimensionGroup(const std::vector<uint64_t>& involved)
+    {
+        if (std::count(involved.begin(), involved.end(), 0) == 0)
+        {
+            return "0";
+        }
+        if (m_firstDimension == 0 || m_replicates)
+        {
+            throw Error("its involved_dim leaves out a dimension of ASTRA-sim's network; give the "
+                        "ranks in the first of two as `first_dimension`, without `replicate`");
+        }
+        const uint32_t own = m_all.ranks.size();
+        const bool spansFirst = involved[0] != 0;
+        const bool spansSecond = involved.size() > 1 && involved[1] != 0;
+        std::string name = Concat("at ",
+                                  spansFirst ? "any" : Concat(own % m_firstDimension),
+                                  ", ",
+                                  spansSecond ? "any" : Concat(own / m_firstDimension));
+        const auto [members, isNew] = m_members.try_emplace(name);
+        for (uint32_t rank = 0; isNew && rank < m_paths.size(); ++rank)
+        {
+            if ((spansFirst || rank % m_firstDimension == own % m_firstDimension) &&
+                (spansSecond || rank / m_firstDimension == own / m_firstDimension))
+            {
+                members->second.push_back(rank);
+            }
+        }
+        return name;
     }
 
     /// PyTorch's metadata node has a JSON list, within two more characters at each end.
@@ -476,6 +557,7 @@ class ChakraReader
     void MatchSizes()
     {
         std::map<std::pair<uint32_t, uint32_t>, uint64_t> largest;
+        bool haveGrown = false;
         for (const bool isKnown : {false, true})
         {
             for (Program& program : m_all.programs)
@@ -486,16 +568,25 @@ class ChakraReader
                     if (operation.kind == Operation::Kind::Collective)
                     {
                         uint64_t& bytes = largest[{operation.target, turns[operation.target]++}];
+                        haveGrown = haveGrown || bytes > operation.amount;
                         operation.amount = bytes = std::max(bytes, operation.amount);
                         JoinShards(operation, isKnown ? m_all.groups[operation.target].size() : 1);
                     }
                 }
             }
         }
+        if (haveGrown)
+        {
+            Warn(m_paths.front() +
+                 ": ranks give a collective different sizes, and all of them send the largest");
+        }
     }
 
     std::vector<std::string> m_paths;
     bool m_replicates;
+    uint32_t m_firstDimension;
+    /// The ranks whose control dependencies cannot be obeyed.
+    size_t m_unorderedRanks = 0;
     RankPrograms m_all;
     uint32_t m_nodes = 0;
     /// By name, the groups that are used, and the ranks of those that are defined.

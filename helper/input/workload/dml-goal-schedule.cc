@@ -260,10 +260,10 @@ ParseGoalSchedule(const std::string& path, std::string text, long double seconds
         MakeFixedWorkload(GoalParser(path, secondsPerUnit).Parse(WithPlainSpaces(std::move(text))),
                           path);
     file.format = "goal";
-    file.description =
-        Concat("a GOAL schedule of ",
-               file.model.workload->ranks,
-               " ranks; each sends by its own NIC, and a message takes no time of a cpu");
+    file.description = Concat("a GOAL schedule of ",
+                              file.model.workload->ranks,
+                              " ranks; each sends by its own NIC, and a send ends when it is "
+                              "delivered and takes no time of a cpu");
     return file;
 }
 

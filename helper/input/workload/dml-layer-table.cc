@@ -150,6 +150,7 @@ LayerTable::IsOfSimAi() const
 {
     // ASTRA-sim's users choose this scheme only for its checkpoints.
     return header.count("all_gpus") + header.count("ep") + header.count("pp") > 0 ||
+           rows.front().name == "micro_test" ||
            (scheme == "hybrid_transformer_fwd_in_bckwd" && Get("checkpoints", 0) == 0);
 }
 

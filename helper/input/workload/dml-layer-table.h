@@ -44,7 +44,7 @@ struct LayerTable
     /// current then.
     LayerTable(WordRows& lines, long double secondsPerUnit);
 
-    /// Whether the header is one that only SimAI and AICB write.
+    /// Whether it has what only SimAI and AICB write.
     bool IsOfSimAi() const;
     /// A number in the header, by its key in lower case.
     uint64_t Get(const std::string& key, uint64_t fallback) const;

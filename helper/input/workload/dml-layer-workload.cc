@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <regex>
 #include <set>
 
 namespace ns3::dml::detail
@@ -183,7 +184,19 @@ CutIntoMicroBatches(const LayerTable& table)
 {
     constexpr size_t MOST_SINGLE_ROWS = 64;
     const std::vector<LayerTable::Row>& rows = table.rows;
-    const uint64_t count = table.Get("pp", 1) > 1 ? std::max<uint64_t>(table.Get("ga", 1), 1) : 1;
+    const uint64_t count = table.Get("pp", 1) > 1 ? table.Get("ga", 1) : 1;
+    if (count <= 1)
+    {
+        static const std::regex once("grad_.*|(layer|embedding_|moe_grad_)?norm\\d*|embedding_"
+                                     "grads|cross_entropy\\d*|optimizer\\d*");
+        const auto isOnce = [](const LayerTable::Row& row) {
+            constexpr size_t LONGEST_NAME = 30;
+            return std::regex_match(row.name.substr(0, LONGEST_NAME), once);
+        };
+        const size_t first = std::find_if_not(rows.begin(), rows.end(), isOnce) - rows.begin();
+        const size_t end = rows.rend() - std::find_if_not(rows.rbegin(), rows.rend(), isOnce);
+        return {first < end ? first : 0, first < end ? end : rows.size()};
+    }
     for (size_t length = rows.size() / count;
          length > 0 && length * count + MOST_SINGLE_ROWS >= rows.size();
          --length)
@@ -263,11 +276,15 @@ ParseLayerWorkload(WordRows& rows, const WorkloadFileOptions& options)
         }
         return std::make_shared<const RankPrograms>(grid.Fill(std::move(stages)));
     };
-    const auto least = static_cast<uint64_t>(
-        std::min(1.0 * given.tensor * given.pipeline * given.expert, 1.0 * MOST_RANKS));
+    if (given.pipeline > 1 && table->Get("pp_comm", 0) == 0)
+    {
+        header.Warn("there is no pp_comm, so the pipeline's messages are empty");
+    }
     WorkloadFile file;
     file.model.workload = std::make_shared<Workload>(
-        Workload{isTransformer ? getDegree("all_gpus", least) : 0, given.tensor, build});
+        Workload{table->header.count("all_gpus") != 0 ? getDegree("all_gpus", 0) : 0,
+                 given.tensor,
+                 build});
     file.format = isOfSimAi ? "simai" : "astra-sim";
     file.description = Concat(table->rows.size(),
                               " rows of ",
@@ -277,6 +294,7 @@ ParseLayerWorkload(WordRows& rows, const WorkloadFileOptions& options)
                               " (time_unit); an all-gather's size is ",
                               isOfSimAi ? "the whole buffer" : "one rank's shard",
                               " (format); update delays are left out",
+                              given.pipeline > 1 ? "; the pipeline runs as GPipe, without vpp" : "",
                               hasDimensions && options.firstDimension == 0
                                   ? "; the first dimension is a host's GPUs, or all workers if a "
                                     "host has one (first_dimension)"

@@ -22,7 +22,8 @@ struct WorkloadFileOptions
     std::string groups{};
     /// For Chakra: whether every worker runs the trace of rank 0.
     bool replicates = false;
-    /// For ASTRA-sim's text: the ranks in its network's first dimension. Zero for a host's GPUs.
+    /// The ranks in the first of two dimensions of ASTRA-sim's network. For its text, zero stands
+    /// for a host's GPUs.
     uint32_t firstDimension = 0;
 };
 

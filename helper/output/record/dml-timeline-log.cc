@@ -83,27 +83,25 @@ TimelineLog::Write(const JobState& job,
                {"pid", process},
                {"args", {{"name", job.spec.name}}}});
     }
-    std::vector<Thread>& threads = m_threads[job.id][track];
-    auto thread = std::find_if(threads.begin(), threads.end(), [&](const Thread& each) {
-        return each.end <= start;
-    });
-    if (thread == threads.end())
+    Threads& threads = m_threads[job.id][track];
+    const bool isFree = !threads.empty() && threads.begin()->first <= start;
+    const uint64_t thread = isFree ? threads.extract(threads.begin()).mapped() : ++m_threadCount;
+    if (!isFree)
     {
-        thread = threads.insert(thread, {++m_threadCount, start});
         write({{"name", "thread_name"},
                {"ph", "M"},
                {"pid", process},
-               {"tid", thread->id},
+               {"tid", thread},
                {"args", {{"name", track}}}});
     }
-    thread->end = start + duration;
+    threads.emplace(start + duration, thread);
     const auto inMicroseconds = [](Time time) {
         return static_cast<double>(time.GetNanoSeconds()) / 1e3;
     };
     Json event{{"name", name},
                {"ph", "X"},
                {"pid", process},
-               {"tid", thread->id},
+               {"tid", thread},
                {"ts", inMicroseconds(start)},
                {"dur", inMicroseconds(duration)}};
     if (bytes > 0)

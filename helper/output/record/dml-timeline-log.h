@@ -32,12 +32,8 @@ class TimelineLog : public RecordLog
     void NoteIterations(const JobState& job, const IterationRecord& record);
 
   private:
-    /// The spans of one thread must not overlap.
-    struct Thread
-    {
-        uint64_t id;
-        Time end;
-    };
+    /// Their ids by the ends of their last spans, since a thread's spans must not overlap.
+    using Threads = std::multimap<Time, uint64_t>;
 
     /// @param track The name of its thread.
     void Write(const JobState& job,
@@ -49,7 +45,7 @@ class TimelineLog : public RecordLog
     bool Close() override;
 
     std::ofstream m_stream;
-    std::map<JobId, std::map<std::string, std::vector<Thread>>> m_threads;
+    std::map<JobId, std::map<std::string, Threads>> m_threads;
     uint64_t m_threadCount = 0;
     uint64_t m_spans = 0;
 };

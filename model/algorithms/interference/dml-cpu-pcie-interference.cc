@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 #include "ns3/data-rate.h"
+#include "ns3/dml-error.h"
 #include "ns3/dml-interference.h"
 #include "ns3/double.h"
 
@@ -39,6 +40,16 @@ class CpuPcieInterference : public InterferenceModel
                               MakeDataRateAccessor(&CpuPcieInterference::m_pcieRate),
                               MakeDataRateChecker());
         return tid;
+    }
+
+    void CheckJob(const JobSpec& job) override
+    {
+        if (job.HasRanks())
+        {
+            throw Error("model",
+                        "cpu-pcie interference models gradients on a shared bus, and cannot tell "
+                        "what a transformer or a workload file sends there");
+        }
     }
 
     std::vector<double> GetSlowdowns(const Resources& host,

@@ -13,6 +13,7 @@
 #include <cmath>
 #include <map>
 #include <memory>
+#include <tuple>
 
 namespace ns3::dml::detail
 {
@@ -94,7 +95,8 @@ FindSlowestHost(const Topology& topology, const std::vector<NodeId>& hosts)
 {
     const auto getSpeed = [&](NodeId host) {
         topology.RequireHost(host, "hosts");
-        return topology.GetHost(host).gpu.flops * topology.GetHost(host).gpu.efficiency;
+        const HostSpec& spec = topology.GetHost(host);
+        return std::tuple(spec.gpu.flops * spec.gpu.efficiency, !spec.nccl, host);
     };
     return hosts.empty() ? topology.GetUsualHost()
                          : *std::min_element(hosts.begin(), hosts.end(), [&](NodeId a, NodeId b) {

@@ -15,8 +15,8 @@
 namespace ns3::dml::detail
 {
 
-/// How an iteration would go if no two transfers met. Each program's first rank stands for the
-/// rest.
+/// How an iteration would go if transfers met only at NICs. Each program's first rank stands for
+/// the rest.
 struct ProgramForecast
 {
     /// In seconds from the iteration's start.
@@ -28,7 +28,9 @@ struct ProgramForecast
         double bytes;
     };
 
-    ProgramForecast(const RankPrograms& programs, TransferPlanner& planner);
+    ProgramForecast(const RankPrograms& programs,
+                    const std::vector<Seat>& seats,
+                    TransferPlanner& planner);
 
     double seconds = 0;
     /// By program and kind, those that cross the network, in the order of their starts.

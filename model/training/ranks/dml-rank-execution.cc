@@ -35,19 +35,10 @@ FindSeatPathSeconds(const Transport& transport, const Seat& from, const Seat& to
     return GetLoneTransferTime(fabric->GetTopology(), path, 1, fabric->GetConfig()).GetSeconds();
 }
 
-NodeId
-FindSlowestSeat(const Topology& topology, const std::vector<Seat>& seats)
-{
-    std::vector<NodeId> hosts(seats.size());
-    std::transform(seats.begin(), seats.end(), hosts.begin(), [](const Seat& seat) {
-        return seat.host;
-    });
-    return FindSlowestHost(topology, hosts);
-}
-
 } // namespace
 
 RankExecution::RankExecution(const JobSpec& job,
+                             const HostSpec& host,
                              const std::vector<Seat>& seats,
                              const Transport& transport,
                              CommunicationMeter& meter,
@@ -56,13 +47,11 @@ RankExecution::RankExecution(const JobSpec& job,
       m_meter(meter),
       m_seats(seats),
       m_ticksPerSecond(TicksPerSecond()),
-      m_host(FindSlowestSeat(transport.GetTopology(), seats)),
-      m_topology(transport.GetTopology()),
-      m_programs(BuildPrograms(job, m_topology.GetHost(m_host))),
+      m_nccl(host.nccl),
+      m_programs(BuildPrograms(job, host)),
       m_planner(*m_programs,
                 seats,
-                m_topology,
-                m_host,
+                m_nccl,
                 transport.GetFabric() ? transport.GetFabric()->GetConfig() : NetworkConfig(),
                 [&transport](const Seat& from, const Seat& to) {
                     return FindSeatPathSeconds(transport, from, to);
@@ -184,11 +173,13 @@ RankExecution::Hash() const
     std::map<NodeId, size_t> hosts;
     for (const Seat& seat : m_seats)
     {
-        add(hosts.try_emplace(seat.host, hosts.size()).first->second, seat.rate);
+        add(hosts.try_emplace(seat.host, hosts.size()).first->second,
+            seat.rate,
+            seat.internalRate,
+            seat.latency);
     }
-    const HostSpec& host = m_topology.GetHost(m_host);
-    const NcclSpec nccl = host.nccl.value_or(NcclSpec());
-    add(m_topology.GetInternalRate(m_host), host.latency, host.nccl.has_value(), nccl.protocol);
+    const NcclSpec nccl = m_nccl.value_or(NcclSpec());
+    add(m_nccl.has_value(), nccl.protocol);
     for (const NcclSpec::Costs& costs :
          {nccl.allReduce, nccl.allGather, nccl.reduceScatter, nccl.allToAll})
     {
@@ -217,10 +208,10 @@ RankExecution::Complete(Token token)
     {
         const RankOperation operation{static_cast<uint32_t>((token & ~COMPUTE) >> 32),
                                       static_cast<OperationId>(token)};
-        m_meter.NoteCompute(operation.rank, -1, m_engine.GetClock());
+        const Operation& what = m_runner.Get(operation);
+        m_meter.NoteCompute(operation.rank, what.isOnCpu ? 0 : -1, m_engine.GetClock());
         if (const auto start = m_computeStarts.extract(token))
         {
-            const Operation& what = m_runner.Get(operation);
             Report(operation.rank,
                    what,
                    m_programs->GetProgram(operation.rank).labels[what.label],
@@ -249,7 +240,7 @@ RankExecution::Compute(RankOperation operation)
     const double load =
         what.skew == Operation::Skew::None ? 1 : m_programs->GetExpertLoad(operation.rank, what);
     const Token token = COMPUTE | Token{operation.rank} << 32 | operation.id;
-    m_meter.NoteCompute(operation.rank, 1, m_engine.GetClock());
+    m_meter.NoteCompute(operation.rank, what.isOnCpu ? 0 : 1, m_engine.GetClock());
     if (m_engine.onSpan && m_isShown[operation.rank])
     {
         m_computeStarts[token] = m_engine.GetClock();
@@ -384,7 +375,7 @@ Time
 RankExecution::GetIdealIteration()
 {
     return RoundToTime(
-        (m_forecast ? *m_forecast : m_forecast.emplace(*m_programs, m_planner)).seconds);
+        (m_forecast ? *m_forecast : m_forecast.emplace(*m_programs, m_seats, m_planner)).seconds);
 }
 
 std::vector<TrafficPhase>

@@ -50,7 +50,9 @@ class RankExecution : private ProgramRunner::Executor
     /// Begins an iteration.
     static constexpr Token BEGIN = Token{1} << 32;
 
+    /// @param host Its GPUs and its NCCL stand for those of all the job's hosts.
     RankExecution(const JobSpec& job,
+                  const HostSpec& host,
                   const std::vector<Seat>& seats,
                   const Transport& transport,
                   CommunicationMeter& meter,
@@ -60,7 +62,13 @@ class RankExecution : private ProgramRunner::Executor
     IterationGraph BuildGraph();
     void Complete(Token token);
 
-    /// If no two transfers met.
+    /// When nothing is under way: what a rank waits for.
+    std::string DescribeFault() const
+    {
+        return m_runner.DescribeFault();
+    }
+
+    /// If transfers met only at NICs.
     Time GetIdealIteration();
     /// @param connections One for each of the graph's channels.
     std::vector<TrafficPhase> ListPhases(const std::vector<Ptr<Connection>>& connections);
@@ -107,8 +115,7 @@ class RankExecution : private ProgramRunner::Executor
     CommunicationMeter& m_meter;
     const std::vector<Seat>& m_seats;
     double m_ticksPerSecond;
-    NodeId m_host;
-    const Topology& m_topology;
+    std::optional<NcclSpec> m_nccl;
     std::shared_ptr<const RankPrograms> m_programs;
     TransferPlanner m_planner;
     ProgramRunner m_runner;

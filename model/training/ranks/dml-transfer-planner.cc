@@ -29,6 +29,11 @@ struct NcclProtocol
     /// byte.
     double internalShare;
     double wireFactor;
+
+    bool IsAllowed(const NcclSpec& nccl) const
+    {
+        return nccl.protocol == NcclSpec::Protocol::Auto || nccl.protocol == name;
+    }
 };
 
 constexpr std::array<NcclProtocol, 3> NCCL_PROTOCOLS{{
@@ -51,6 +56,24 @@ GetNcclCosts(const NcclSpec& nccl, CollectiveKind kind)
 
 } // namespace
 
+double
+GetNcclSurcharge(const NcclSpec& nccl, double seconds, bool isRemote, bool isFirst)
+{
+    const NcclSpec::Costs& costs = nccl.allReduce;
+    double least = INFINITY;
+    for (const NcclProtocol& protocol : NCCL_PROTOCOLS)
+    {
+        const double launch =
+            protocol.base + (isRemote ? costs.networkLaunch : costs.internalLaunch);
+        const double step = isRemote ? protocol.networkStep +
+                                           seconds * protocol.wireFactor / costs.networkEfficiency
+                                     : protocol.internalStep + seconds / protocol.internalShare /
+                                                                   costs.internalEfficiency;
+        least = protocol.IsAllowed(nccl) ? std::min(least, step + (isFirst ? launch : 0)) : least;
+    }
+    return least - seconds;
+}
+
 uint64_t
 TransferTiming::GetBytes(const TransferPattern::Message& message) const
 {
@@ -65,14 +88,12 @@ TransferTiming::GetAlone(const TransferPattern& pattern) const
 
 TransferPlanner::TransferPlanner(const RankPrograms& programs,
                                  const std::vector<Seat>& seats,
-                                 const Topology& topology,
-                                 NodeId host,
+                                 const std::optional<NcclSpec>& nccl,
                                  const NetworkConfig& network,
                                  std::function<double(const Seat&, const Seat&)> getPathSeconds)
     : m_programs(programs),
       m_seats(seats),
-      m_host(topology.GetHost(host)),
-      m_internalRate(topology.GetInternalRate(host)),
+      m_nccl(nccl),
       m_payloadShare(static_cast<double>(network.payload) / (network.payload + network.overhead)),
       m_getPathSeconds(std::move(getPathSeconds))
 {
@@ -100,7 +121,7 @@ TransferPlanner::GetPattern(uint32_t rank, const Operation& operation)
     if (isNew)
     {
         pattern.ranks = isSend ? std::vector{rank, target} : m_programs.groups[target];
-        pattern.costs = m_host.nccl ? GetNcclCosts(*m_host.nccl, kind) : NcclSpec::Costs();
+        pattern.costs = m_nccl ? GetNcclCosts(*m_nccl, kind) : NcclSpec::Costs();
         kind == CollectiveKind::Shift || kind == CollectiveKind::AllToAll
             ? PlanSends(pattern, operation)
             : PlanRing(pattern, kind);
@@ -191,7 +212,7 @@ uint32_t
 TransferPlanner::FindRelay(uint32_t from, uint32_t to) const
 {
     // Ranks that share a NIC share its connections too.
-    const bool usesPxn = !m_host.nccl || m_host.nccl->pxn;
+    const bool usesPxn = !m_nccl || m_nccl->pxn;
     const auto relay = m_ranksByRail.find({m_seats[from].host, GetRail(usesPxn ? to : from)});
     return relay == m_ranksByRail.end() ? from : relay->second;
 }
@@ -252,8 +273,9 @@ TransferPlanner::FindBusiestLinks(TransferPattern& pattern) const
     for (const auto& [rank, share] : pattern.internalShares)
     {
         pattern.mostInternalShare = std::max(pattern.mostInternalShare, share);
+        pattern.internalRate = std::min(pattern.internalRate, m_seats[rank].internalRate);
     }
-    std::map<std::tuple<NodeId, uint32_t, bool>, double> secondsByNic;
+
     for (const std::vector<TransferPattern::Message>& lane : pattern.lanes)
     {
         for (const TransferPattern::Message& message : lane)
@@ -261,11 +283,13 @@ TransferPlanner::FindBusiestLinks(TransferPattern& pattern) const
             for (const uint32_t rank : {message.from, message.to})
             {
                 double& seconds =
-                    secondsByNic[{m_seats[rank].host, GetRail(rank), rank == message.from}];
+                    pattern
+                        .secondsPerByte[{m_seats[rank].host, GetRail(rank), rank == message.from}];
                 seconds += 8 * message.share /
                            (std::max(1.0, m_seats[rank].rate) * m_payloadShare *
                             pattern.costs.networkEfficiency);
                 pattern.networkSecondsPerByte = std::max(pattern.networkSecondsPerByte, seconds);
+                pattern.hostLatency = std::max(pattern.hostLatency, m_seats[rank].latency);
             }
         }
     }
@@ -295,9 +319,9 @@ TransferPlanner::GetTiming(const TransferPattern& pattern, uint64_t bytes) const
                 : std::ceil(size * pattern.mostInternalShare / MOST_INTERNAL_BYTES);
         TransferTiming timing;
         timing.rounds = static_cast<uint32_t>(std::clamp<double>(turns, 1, MOST_ROUNDS));
-        const double steps =
-            pattern.internalSteps * protocol.internalStep +
-            pattern.networkSteps * (protocol.networkStep + m_host.latency + pattern.pathSeconds);
+        const double steps = pattern.internalSteps * protocol.internalStep +
+                             pattern.networkSteps *
+                                 (protocol.networkStep + pattern.hostLatency + pattern.pathSeconds);
         timing.launch = protocol.base +
                         (pattern.networkSteps > 0 ? pattern.costs.networkLaunch
                                                   : pattern.costs.internalLaunch) +
@@ -306,7 +330,7 @@ TransferPlanner::GetTiming(const TransferPattern& pattern, uint64_t bytes) const
         timing.wireBytes = size * protocol.wireFactor / timing.rounds;
         timing.internal =
             8 * size / timing.rounds /
-            (m_internalRate * pattern.costs.internalEfficiency * protocol.internalShare);
+            (pattern.internalRate * pattern.costs.internalEfficiency * protocol.internalShare);
         timing.network = timing.wireBytes * pattern.networkSecondsPerByte;
         return timing;
     };
@@ -314,15 +338,14 @@ TransferPlanner::GetTiming(const TransferPattern& pattern, uint64_t bytes) const
     {
         return {};
     }
-    if (!m_host.nccl)
+    if (!m_nccl)
     {
         return getWith({NcclSpec::Protocol::Simple, 0, 0, 0, 1, 1});
     }
     std::optional<TransferTiming> best;
     for (const NcclProtocol& protocol : NCCL_PROTOCOLS)
     {
-        if (const NcclSpec::Protocol wanted = m_host.nccl->protocol;
-            wanted == NcclSpec::Protocol::Auto || wanted == protocol.name)
+        if (protocol.IsAllowed(*m_nccl))
         {
             const TransferTiming timing = getWith(protocol);
             best = !best || timing.GetAlone(pattern) < best->GetAlone(pattern) ? timing : best;

@@ -7,6 +7,7 @@
 #include "ns3/dml-network-config.h"
 #include "ns3/dml-program-runner.h"
 
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -43,8 +44,13 @@ struct TransferPattern
     /// Whether data is cut so finely that its steps' latencies pass while it is being sent.
     bool isPipelined = false;
     NcclSpec::Costs costs;
-    /// @name Of the busiest links, and of a mean path between two hosts.
+    /// By host, rail and whether it sends there.
+    using Port = std::tuple<NodeId, uint32_t, bool>;
+    std::map<Port, double> secondsPerByte;
+    /// @name Of the busiest and slowest links and hosts, and of a mean path between two hosts.
     /// @{
+    double internalRate = INFINITY;
+    double hostLatency = 0;
     double mostInternalShare = 0;
     double networkSecondsPerByte = 0;
     double pathSeconds = 0;
@@ -72,17 +78,20 @@ struct TransferTiming
     double GetAlone(const TransferPattern& pattern) const;
 };
 
+/// The seconds that NCCL adds to a message of a collective that is not one of its rings.
+/// @param seconds What its bytes take on its links.
+/// @param isFirst Whether it pays for the launch.
+double GetNcclSurcharge(const NcclSpec& nccl, double seconds, bool isRemote, bool isFirst);
+
 /// Lays a job's collectives and sends over its GPUs and NICs, as NCCL would. README.md has the
 /// method.
 class TransferPlanner
 {
   public:
-    /// @param host It stands for all the job's.
     /// @param getPathSeconds Between two seats, for a small message.
     TransferPlanner(const RankPrograms& programs,
                     const std::vector<Seat>& seats,
-                    const Topology& topology,
-                    NodeId host,
+                    const std::optional<NcclSpec>& nccl,
                     const NetworkConfig& network,
                     std::function<double(const Seat&, const Seat&)> getPathSeconds);
 
@@ -101,8 +110,7 @@ class TransferPlanner
 
     const RankPrograms& m_programs;
     const std::vector<Seat>& m_seats;
-    HostSpec m_host;
-    double m_internalRate;
+    std::optional<NcclSpec> m_nccl;
     double m_payloadShare;
     std::function<double(const Seat&, const Seat&)> m_getPathSeconds;
     /// A rank for each host and rail.

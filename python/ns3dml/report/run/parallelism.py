@@ -81,7 +81,7 @@ def draw_traffic_matrix(traffic: pd.DataFrame) -> Chart:
         extent=(low, high, high, low),
         interpolation="nearest",
     )
-    figure.colorbar(image, label=unit.label("Payload"))
+    figure.colorbar(image, label=unit.label("Sent"))
     axes.set(xlabel="Destination host", ylabel="Source host")
     style.count_ticks(axes.xaxis)
     style.count_ticks(axes.yaxis)
