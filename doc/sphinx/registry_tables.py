@@ -99,11 +99,13 @@ def _write_names() -> Iterator[str]:
 
 
 def _write_models() -> Iterator[str]:
-    for number, row in enumerate(_list("models").strip().splitlines()[1:]):
-        cells = re.split(r" {2,}", row.strip())
-        yield f"| {' | '.join(map(_escape, cells))} |"
-        if number == 0:
-            yield "| --- " * len(cells) + "|"
+    for table in _list("models").partition("\n")[2].strip().split("\n\n"):
+        for number, row in enumerate(table.splitlines()):
+            cells = re.split(r" {2,}", row.strip())
+            yield f"| {' | '.join(map(_escape, cells))} |"
+            if number == 0:
+                yield "| --- " * len(cells) + "|"
+        yield ""
 
 
 def _write_attributes() -> Iterator[str]:

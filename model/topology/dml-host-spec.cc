@@ -22,7 +22,7 @@ GetGpu(const std::string& name)
     {
         gpu.flops = 989.5e12;
         gpu.memoryRate = 8 * 3350e9;
-        gpu.efficiency = 0.65;
+        gpu.efficiency = 0.61;
     }
     return gpu;
 }
@@ -31,7 +31,7 @@ HostSpec
 GetHostPreset(const std::string& name)
 {
     detail::RequireKnown("preset", "preset", name, {"dgx-a100", "dgx-h100"});
-    // Fitted to nccl-tests, as doc/evidence/accuracy.md describes.
+    // Fitted to nccl-tests, as doc/evidence/large-models.md describes.
     NcclSpec nccl;
     nccl.allReduce = {0.777, 0.95, 2e-6, 2e-6};
     nccl.allGather = {0.853, 0.93, 2e-6, 14e-6};
