@@ -4,7 +4,7 @@
 topology: {kind: rail, hosts: 128, nics: 8, hosts_per_leaf: 16, spines: 8, rate: 400Gbps}
 hosts: {preset: dgx-h100}
 network: {transport: fluid}
-fast_forward: true
+fast_forward: {tolerance: 0.03}
 arrivals:
   count: 48
   mean_gap: 30min
