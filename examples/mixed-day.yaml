@@ -5,6 +5,7 @@ topology: {kind: rail, hosts: 128, nics: 8, hosts_per_leaf: 16, spines: 8, rate:
 hosts: {preset: dgx-h100}
 network: {transport: fluid}
 fast_forward: {tolerance: 0.03}
+scheduler: {queue: srtf, placement: pack-racks, priority: crux}
 arrivals:
   count: 48
   mean_gap: 30min

@@ -10,8 +10,11 @@
 namespace ns3::dml::detail
 {
 
-Topology
-JoinGpusIntoServers(const Topology& gpus, uint32_t gpusEach, const GpuSpec& gpu)
+namespace
+{
+
+std::vector<HostSpec>
+ListServers(const Topology& gpus, uint32_t gpusEach, const GpuSpec& gpu)
 {
     const std::vector<NodeId>& hosts = gpus.GetHosts();
     if (hosts.back() + 1 != hosts.size() || hosts.size() % gpusEach != 0)
@@ -45,6 +48,15 @@ JoinGpusIntoServers(const Topology& gpus, uint32_t gpusEach, const GpuSpec& gpu)
                         "under hosts.groups, or keep each GPU a host with `servers: false`");
         }
     }
+    return servers;
+}
+
+} // namespace
+
+Topology
+JoinGpusIntoServers(const Topology& gpus, uint32_t gpusEach, const GpuSpec& gpu)
+{
+    const std::vector<HostSpec> servers = ListServers(gpus, gpusEach, gpu);
     Topology topology;
     for (NodeId node = 0; node < gpus.GetNodeCount(); ++node)
     {

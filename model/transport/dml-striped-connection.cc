@@ -21,9 +21,9 @@ StripedConnection::StripedConnection(const ConnectionSpec& spec,
 {
     const std::vector<Stripe> built =
         fabric->GetNominalRouter().PairNics(spec.source, spec.destination);
-    for (uint32_t i = 0; i < stripes.size(); ++i)
+    for (const Ptr<Connection>& connection : stripes)
     {
-        const FlowKey key = GetConnectionKey(*PeekPointer(fabric), stripes[i]->GetSpec());
+        const FlowKey key = GetConnectionKey(*PeekPointer(fabric), connection->GetSpec());
         const auto own = std::find_if(built.begin(), built.end(), [&](const Stripe& stripe) {
             return key.nics && stripe.nics.source == key.nics->source &&
                    stripe.nics.destination == key.nics->destination;
@@ -31,7 +31,7 @@ StripedConnection::StripedConnection(const ConnectionSpec& spec,
         // A job's seats may join NICs that the hosts would not.
         const NicPair nics = key.nics.value_or(NicPair());
         const std::vector<LinkSpec>& links = fabric->GetTopology().GetLinks();
-        m_lanes.push_back({stripes[i],
+        m_lanes.push_back({connection,
                            key,
                            own != built.end()
                                ? own->rate

@@ -112,7 +112,7 @@ def test_several_at_once_and_bad_input():
     assert envs.step([1, 2])[1].tolist() == pytest.approx([-12, -8])
     envs.close()
     with pytest.raises(ns3dml.Error, match="did you mean 'gpus'"):
-        PlacementEnv(PAIR.with_settings({"hosts.gpu": 1}))
+        PlacementEnv(PAIR.with_settings({"hosts.gpuz": 1}))
 
 
 def test_an_episode_that_is_left_open_does_not_hold_up_the_exit(examples):

@@ -92,7 +92,7 @@ def test_the_page_of_a_run(browser, dml, run):
     assert open_and_check(browser, page) == {
         *["timeline", "job-counts", "job-completion", "flow-completion", "flow-slowdown"],
         *["iteration-times", "iteration-parts", "placement", "host-occupancy"],
-        *["topology", "link-load", "congestion"],
+        *["traffic-matrix", "topology", "link-load", "congestion"],
     }
     check_names_stay_text(browser, browser.find_elements("tag name", "table")[-1])
     assert "\n'=1+1,finished," in (run / "jobs.csv").read_text("utf-8")

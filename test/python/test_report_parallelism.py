@@ -33,7 +33,9 @@ def test_the_schedule_is_one_forward_one_backward(run):
     first = {"f0": 0, "f1": 1, "b0": 4, "f2": 6, "b1": 7, "b2": 10}
     second = {"f0": 1, "b0": 2, "f1": 4, "b1": 5, "f2": 7, "b2": 8}
     assert starts == {
-        (rank, name): start for rank, own in enumerate([first, second]) for name, start in own.items()
+        (rank, name): start
+        for rank, own in enumerate([first, second])
+        for name, start in own.items()
     }
     assert schedule.duration == pytest.approx(12, rel=0.01)
 

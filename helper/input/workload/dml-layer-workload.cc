@@ -223,6 +223,27 @@ CutIntoMicroBatches(const LayerTable& table)
         Concat("the rows do not repeat for ", count, " micro-batches, as a pipeline needs"));
 }
 
+std::string
+DescribeLayerWorkload(const LayerTable& table,
+                      const WorkloadFileOptions& options,
+                      bool isOfSimAi,
+                      bool hasDimensions)
+{
+    return Concat(table.rows.size(),
+                  " rows of ",
+                  isOfSimAi ? "SimAI" : "ASTRA-sim",
+                  "'s text, in ",
+                  options.timeUnit,
+                  " (time_unit); an all-gather's size is ",
+                  isOfSimAi ? "the whole buffer" : "one rank's shard",
+                  " (format); update delays are left out",
+                  table.Get("pp", 1) > 1 ? "; the pipeline runs as GPipe, without vpp" : "",
+                  hasDimensions && options.firstDimension == 0
+                      ? "; the first dimension is a host's GPUs, or all workers if a "
+                        "host has one (first_dimension)"
+                      : "");
+}
+
 } // namespace
 
 WorkloadFile
@@ -286,19 +307,7 @@ ParseLayerWorkload(WordRows& rows, const WorkloadFileOptions& options)
                  given.tensor,
                  build});
     file.format = isOfSimAi ? "simai" : "astra-sim";
-    file.description = Concat(table->rows.size(),
-                              " rows of ",
-                              isOfSimAi ? "SimAI" : "ASTRA-sim",
-                              "'s text, in ",
-                              options.timeUnit,
-                              " (time_unit); an all-gather's size is ",
-                              isOfSimAi ? "the whole buffer" : "one rank's shard",
-                              " (format); update delays are left out",
-                              given.pipeline > 1 ? "; the pipeline runs as GPipe, without vpp" : "",
-                              hasDimensions && options.firstDimension == 0
-                                  ? "; the first dimension is a host's GPUs, or all workers if a "
-                                    "host has one (first_dimension)"
-                                  : "");
+    file.description = DescribeLayerWorkload(*table, options, isOfSimAi, hasDimensions);
     return file;
 }
 

@@ -217,6 +217,15 @@ TransferPlanner::FindRelay(uint32_t from, uint32_t to) const
     return relay == m_ranksByRail.end() ? from : relay->second;
 }
 
+double
+TransferPlanner::GetLoad(const Operation& operation, uint32_t from, uint32_t to) const
+{
+    return operation.skew == Operation::Skew::None
+               ? 1
+               : m_programs.GetExpertLoad(operation.skew == Operation::Skew::Own ? from : to,
+                                          operation);
+}
+
 void
 TransferPlanner::PlanSends(TransferPattern& pattern, const Operation& operation) const
 {
@@ -239,20 +248,18 @@ TransferPlanner::PlanSends(TransferPattern& pattern, const Operation& operation)
     const std::vector<uint32_t>& ranks = pattern.ranks;
     const bool isSend = operation.kind == Operation::Kind::Send;
     const bool isAllToAll = !isSend && operation.collective == CollectiveKind::AllToAll;
-    for (size_t place = 0; place < (isSend ? 1 : ranks.size()); ++place)
+    const size_t senders = isSend ? 1 : ranks.size();
+    const size_t reach = isAllToAll ? ranks.size() : std::min<size_t>(2, ranks.size());
+    for (size_t place = 0; place < senders; ++place)
     {
-        for (size_t distance = 1;
-             distance < (isAllToAll ? ranks.size() : std::min<size_t>(2, ranks.size()));
-             ++distance)
+        for (size_t distance = 1; distance < reach; ++distance)
         {
             const uint32_t to = ranks[(place + distance) % ranks.size()];
-            const double load =
-                operation.skew == Operation::Skew::None
-                    ? 1
-                    : m_programs.GetExpertLoad(operation.skew == Operation::Skew::Own ? ranks[place]
-                                                                                      : to,
-                                               operation);
-            send(ranks[place], to, isAllToAll ? load / static_cast<double>(ranks.size()) : 1);
+            send(ranks[place],
+                 to,
+                 isAllToAll
+                     ? GetLoad(operation, ranks[place], to) / static_cast<double>(ranks.size())
+                     : 1);
         }
     }
     for (const auto& [rank, share] : received)

@@ -103,6 +103,8 @@ class TransferPlanner
     /// For each host, one rank for each NIC, with the rails that most hosts have first.
     std::vector<std::vector<uint32_t>> ListRingLeaders(const std::vector<uint32_t>& ranks) const;
     void PlanRing(TransferPattern& pattern, CollectiveKind kind) const;
+    /// How much more than an even share one rank sends another in an all-to-all.
+    double GetLoad(const Operation& operation, uint32_t from, uint32_t to) const;
     void PlanSends(TransferPattern& pattern, const Operation& operation) const;
     /// The rank by whose NIC a message leaves its host.
     uint32_t FindRelay(uint32_t from, uint32_t to) const;
