@@ -200,7 +200,7 @@ WriteDecisions(std::ostream& stream, const Results& results)
 void
 WriteLinks(std::ostream& stream, const Results& results)
 {
-    stream << ",mean_rate_bps\n";
+    stream << ",mean_rate_bps,trims\n";
     const double seconds = results.simulatedTime.GetSeconds();
     for (const LinkResult& link : results.links)
     {
@@ -218,7 +218,8 @@ WriteLinks(std::ostream& stream, const Results& results)
                                    link.marks,
                                    link.pauses,
                                    link.drops,
-                                   static_cast<uint64_t>(std::llround(link.meanWorkingRate)));
+                                   static_cast<uint64_t>(std::llround(link.meanWorkingRate)),
+                                   link.trims);
     }
 }
 
@@ -268,6 +269,7 @@ WriteSummary(std::ostream& stream, const Results& results)
     summary["data_packets"] = results.transport.dataPackets;
     summary["packets_skipped"] = results.transport.skippedPackets;
     summary["drops"] = totals.drops;
+    summary["trims"] = totals.trims;
     summary["ecn_marks"] = totals.marks;
     summary["pfc_pauses"] = totals.pauses;
     summary["retransmissions"] = results.transport.retransmissions;

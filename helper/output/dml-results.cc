@@ -387,6 +387,7 @@ Results::GetLinkTotals() const
         totals.marks += link.marks;
         totals.pauses += link.pauses;
         totals.drops += link.drops;
+        totals.trims += link.trims;
     }
     return totals;
 }
@@ -424,8 +425,9 @@ operator<<(std::ostream& stream, const Results& results)
     const LinkStats totals = results.GetLinkTotals();
     stream << "Network: " << ShowCount(results.transport.dataPackets) << " data packets, "
            << ShowCount(totals.marks) << " marks, " << ShowCount(totals.pauses) << " pauses, "
-           << ShowCount(totals.drops) << " drops, " << ShowCount(results.transport.retransmissions)
-           << " resent"
+           << ShowCount(totals.drops) << " drops, "
+           << (totals.trims > 0 ? ShowCount(totals.trims) + " trims, " : "")
+           << ShowCount(results.transport.retransmissions) << " resent"
            << (results.transport.skippedPackets > 0
                    ? "; not counting " + ShowCount(results.transport.skippedPackets) +
                          " skipped packets\n"

@@ -3,6 +3,7 @@
 #include "dml-sections.h"
 
 #include "ns3/dml-fabric-helper.h"
+#include "ns3/dml-network-needs.h"
 #include "ns3/dml-text.h"
 #include "ns3/dml-topology-file.h"
 
@@ -33,6 +34,30 @@ ReadWiring(Section& section, Shape shape)
     shape.Loss(section.Get("loss", REAL, defaults.loss));
     shape.Nics(section.Get("nics", COUNT, defaults.nics));
     return section.Blame([&] { return shape.Build(); });
+}
+
+std::optional<uint64_t>
+FindSizeUnless(Section& section, const std::string& key, const std::string& word)
+{
+    return section.Get(key, TEXT, word) == word ? std::nullopt : section.Find(key, SIZE);
+}
+
+/// Those that a congestion control's NetworkNeeds can set.
+void
+ReadNeededKeys(Section& section, NetworkConfig& config)
+{
+    config.ackEvery = section.Get("ack_every", COUNT, config.ackEvery);
+    config.pfc = section.Get("pfc", FLAG, config.pfc);
+    config.routing = section.Get("routing", TEXT, config.routing);
+    config.trimming = section.Get("trimming", FLAG, config.trimming);
+    config.queueLimit = section.Get("queue_limit", SIZE, config.queueLimit);
+    for (const char* key : {"ack_every", "pfc", "routing", "trimming", "queue_limit"})
+    {
+        if (section.Has(key))
+        {
+            config.kept.insert(key);
+        }
+    }
 }
 
 bool
@@ -173,7 +198,10 @@ ReadNetwork(Section& scenario, Simulation& simulation)
                        "buffer",
                        "routing",
                        "recovery",
-                       "stripe"});
+                       "stripe",
+                       "trimming",
+                       "queue_limit",
+                       "aggregator_memory"});
     NetworkConfig config;
     config.transport = section.Choose("transport", {"rdma", "tcp", "fluid"});
     config.congestionControl = section.Find("cc", TEXT).value_or("");
@@ -186,20 +214,23 @@ ReadNetwork(Section& scenario, Simulation& simulation)
     }
     config.payload = section.Get("payload", PACKET_SIZE, config.payload);
     config.overhead = section.Get("overhead", PACKET_SIZE, config.overhead);
-    config.ackEvery = section.Get("ack_every", COUNT, config.ackEvery);
     config.classes = section.Get("classes", COUNT, config.classes);
     config.roundRobin = section.Choose("class_service", {"strict", "round-robin"}) != "strict";
-    config.pfc = section.Get("pfc", FLAG, config.pfc);
-    if (section.Get("buffer", TEXT, std::string("auto")) != "auto")
-    {
-        config.buffer = section.Find("buffer", SIZE);
-    }
-    config.routing = section.Get("routing", TEXT, config.routing);
+    config.buffer = FindSizeUnless(section, "buffer", "auto");
     config.recovery = section.ChooseValue<Recovery>("recovery",
                                                     {{"auto", Recovery::Auto},
                                                      {"go-back-n", Recovery::GoBackN},
                                                      {"selective", Recovery::Selective}});
     config.stripe = section.Get("stripe", FLAG, config.stripe);
+    config.aggregatorMemory = FindSizeUnless(section, "aggregator_memory", "auto");
+    // Once for what is given, and again to record what the congestion control has added.
+    ReadNeededKeys(section, config);
+    config = section.Blame([&] {
+        config.Check();
+        CheckCongestionControl(config.congestionControl, config);
+        return MeetNetworkNeeds(config, simulation.GetTopology());
+    });
+    ReadNeededKeys(section, config);
     section.Blame([&] { simulation.SetNetwork(config); });
 }
 

@@ -44,7 +44,9 @@ ReadServers(Section& section, JobSpec& job, JobOptions& options)
     }
     else if (section.Has("staleness"))
     {
-        section.Warn("staleness", "is ignored, since ps-async has no bound");
+        section.Warn("staleness",
+                     job.IsSummedInNetwork() ? "is ignored, since switches wait for every worker"
+                                             : "is ignored, since ps-async has no bound");
     }
     options.serverSite = section.ChooseValue<ServerSite>("servers_on",
                                                          {{"any", ServerSite::Anywhere},

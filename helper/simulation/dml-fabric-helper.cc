@@ -7,7 +7,9 @@
 #include "ns3/dml-error.h"
 #include "ns3/dml-event-lane.h"
 #include "ns3/dml-fluid-transport.h"
+#include "ns3/dml-network-needs.h"
 #include "ns3/dml-packet-network.h"
+#include "ns3/dml-path-selector.h"
 #include "ns3/dml-tcp-algorithms.h"
 #include "ns3/dml-tcp-transport.h"
 #include "ns3/dml-text.h"
@@ -45,8 +47,16 @@ CheckAnyCongestionControl(const std::string& name)
 void
 detail::CheckNetwork(const Topology& topology, const NetworkConfig& config)
 {
-    CheckFabric(topology, config);
+    config.Check();
     CheckCongestionControl(config.congestionControl, config);
+    CheckFabric(topology, MeetNetworkNeeds(config, topology));
+    if (config.transport == "tcp" &&
+        Resolve<LoadBalancer>(config.routing).IsChildOf(PathSelector::GetTypeId()))
+    {
+        throw Error("routing",
+                    "a TCP sender cannot choose paths as " + Quote(config.routing) +
+                        " needs; use rdma");
+    }
     if (config.IsFluid())
     {
         CheckFluid(topology, config);
@@ -166,7 +176,8 @@ FabricHelper::InstallOn(const Topology& topology, const NodeContainer& nodes) co
         detail::Warn("the fabric will run several times slower than it could: call "
                      "dml::UseFastSimulator() before creating any node");
     }
-    const auto fabric = CreateObject<Fabric>(topology, nodes, m_config);
+    const auto fabric =
+        CreateObject<Fabric>(topology, nodes, detail::MeetNetworkNeeds(m_config, topology));
     // Under any transport, so that the NICs work for whoever gives them addresses.
     detail::PacketNetwork::Of(fabric);
     if (m_config.transport == "tcp")

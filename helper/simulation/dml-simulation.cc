@@ -8,6 +8,7 @@
 #include "dml-simulation-instance.h"
 
 #include "ns3/dml-fast-simulator.h"
+#include "ns3/dml-iteration-builder.h"
 #include "ns3/dml-job-check.h"
 #include "ns3/dml-pair-interference.h"
 #include "ns3/dml-recording-update.h"
@@ -231,6 +232,7 @@ std::string
 Simulation::Submit(const Job& job, Time arrival)
 {
     detail::CheckCongestionControl(job.GetSpec().congestionControl, m_plan->network);
+    detail::RequireAggregators(job.GetSpec(), m_plan->network.transport == "rdma");
     if (m_instance || m_plan->hasRun)
     {
         return GetCluster()->GetJob(GetCluster()->Submit(job, arrival)).spec.name;

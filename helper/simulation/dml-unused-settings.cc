@@ -219,6 +219,14 @@ UnusedSettings::Report(const Transport& transport) const
             namesByReason["TCP has its own ACKs and recovery"].emplace_back(key);
         }
     }
+    if (config.trimming && (config.pfc || config.transport != "rdma"))
+    {
+        namesByReason["only rdma without PFC trims"].emplace_back("network.trimming");
+    }
+    if (config.queueLimit > 0 && (config.pfc || config.IsFluid()))
+    {
+        namesByReason["only packets without PFC meet it"].emplace_back("network.queue_limit");
+    }
     for (const auto& [name, type, isTaken] : m_changed)
     {
         if (const std::string reason = ExplainOverruling(overruled, name); !reason.empty())

@@ -3,6 +3,7 @@
 #ifndef DML_CLUSTER_VIEW_H
 #define DML_CLUSTER_VIEW_H
 
+#include "ns3/dml-aggregator-use.h"
 #include "ns3/dml-communication.h"
 #include "ns3/dml-job-flows.h"
 #include "ns3/dml-job.h"
@@ -160,7 +161,20 @@ class ClusterView
     virtual std::vector<JobFlow> GetFlows(JobId job) const;
     /// When in its iteration a running job sends, if its ranks have programs. Otherwise empty.
     virtual std::vector<TrafficPhase> GetTrafficPhases(JobId job) const;
-    /// The links that one of those would cross on another JobFlow::route.
+
+    /// Of a running job. It is empty unless switches sum the job's gradients.
+    virtual AggregatorUse GetAggregatorUse(JobId /*job*/) const
+    {
+        return {};
+    }
+
+    /// The bytes that a switch has for all such jobs.
+    virtual uint64_t GetAggregatorMemory(NodeId /*node*/) const
+    {
+        return 0;
+    }
+
+    /// The links that one of GetFlows would cross on another JobFlow::route.
     virtual LinkShares GetRouteLinks(JobId job, size_t flow, uint32_t route) const;
     /// What each link would carry if each of @p sources sent its amount to @p destination, split
     /// evenly over the shortest paths that are up.

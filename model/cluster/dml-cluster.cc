@@ -561,6 +561,20 @@ Cluster::GetTrafficPhases(JobId job) const
                         : std::vector<TrafficPhase>();
 }
 
+AggregatorUse
+Cluster::GetAggregatorUse(JobId job) const
+{
+    const auto& aggregation = GetTraining(job).GetEngine().aggregation;
+    return aggregation ? aggregation->use : AggregatorUse();
+}
+
+uint64_t
+Cluster::GetAggregatorMemory(NodeId node) const
+{
+    const detail::AggregatorPool* pool = m_transport->GetAggregators();
+    return pool != nullptr ? pool->GetMemory(node) : 0;
+}
+
 LinkShares
 Cluster::GetRouteLinks(JobId job, size_t flow, uint32_t route) const
 {

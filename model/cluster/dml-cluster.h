@@ -81,6 +81,8 @@ class Cluster : public Object, public ClusterView
     Time GetIterationEstimate(JobId job) const override;
     std::vector<JobFlow> GetFlows(JobId job) const override;
     std::vector<TrafficPhase> GetTrafficPhases(JobId job) const override;
+    AggregatorUse GetAggregatorUse(JobId job) const override;
+    uint64_t GetAggregatorMemory(NodeId node) const override;
     LinkShares GetRouteLinks(JobId job, size_t flow, uint32_t route) const override;
 
     /// @name For a watcher, which may hold jobs and credit them with iterations.

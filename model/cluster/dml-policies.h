@@ -136,6 +136,9 @@ struct TrafficPlan
     std::vector<uint32_t> routes{};
     /// For JobState::rank.
     std::optional<uint32_t> rank{};
+    /// The most bytes that it may have of each switch's memory for sums. Others share what it
+    /// leaves.
+    std::optional<uint64_t> aggregatorMemory{};
 };
 
 struct TrafficDecision

@@ -54,8 +54,29 @@ TrafficPlanner::Plan(JobWatcher& watcher)
                                error.what()));
         }
     }
+    FollowAggregators(watcher);
     CheckWakeTime(decision.wakeAt, *m_policy);
     return m_jobs.running.empty() ? std::nullopt : decision.wakeAt;
+}
+
+void
+TrafficPlanner::FollowAggregators(JobWatcher& watcher)
+{
+    for (const JobId id : m_jobs.running)
+    {
+        JobEntry& entry = m_jobs.GetDecided(id, JobStatus::Running, *m_policy);
+        if (!entry.state.spec.IsSummedInNetwork())
+        {
+            continue;
+        }
+        const Training& training = *entry.life->training;
+        if (std::exchange(training.GetEngine().aggregation->hasChanged, false))
+        {
+            entry.state.linkBytes = training.GetLinkBytes();
+            entry.state.idealIteration = training.GetIdealIteration();
+            watcher.OnChange(id, JobWatcher::Change::Plan);
+        }
+    }
 }
 
 void
@@ -87,6 +108,10 @@ TrafficPlanner::ApplyPlan(JobEntry& entry, const TrafficPlan& plan, JobWatcher& 
             throw Error("its delay is beyond the longest simulated time");
         }
         training.GetEngine().Delay(*plan.delay);
+    }
+    if (plan.aggregatorMemory)
+    {
+        training.GetEngine().LimitAggregators(*plan.aggregatorMemory);
     }
     const bool isRankedAnew = plan.rank && std::exchange(job.rank, *plan.rank) != *plan.rank;
 

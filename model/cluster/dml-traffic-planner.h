@@ -27,6 +27,8 @@ class TrafficPlanner
     FlowSteering steering;
 
   private:
+    /// Tells of the jobs whose share of the switches' memory has changed.
+    void FollowAggregators(JobWatcher& watcher);
     void ApplyPlan(JobEntry& entry, const TrafficPlan& plan, JobWatcher& watcher);
 
     Ptr<PriorityPolicy> m_policy;

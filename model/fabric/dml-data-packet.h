@@ -10,6 +10,8 @@ namespace ns3::dml
 namespace detail
 {
 
+class PortHooks;
+
 /// Throws Error unless the frame's congestion control has declared a field of this type.
 void RequireFieldType(const Frame& frame, const std::type_info& type);
 
@@ -72,9 +74,44 @@ class DataPacket : public PacketField
         return m_frame->wireBytes;
     }
 
+    /// Of a packet that is not trimmed.
     uint32_t GetClass() const
     {
         return m_frame->queue - detail::FIRST_DATA_QUEUE;
+    }
+
+    /// Whether only its header is left. GetPayloadBytes still tells what it had.
+    bool IsTrimmed() const
+    {
+        return m_frame->kind == FrameKind::Trimmed;
+    }
+
+    /// Whether that happened at the port in front of the receiver.
+    bool WasTrimmedLast() const
+    {
+        return IsTrimmed() && m_frame->wasTrimmedLast;
+    }
+
+    uint32_t GetPath() const
+    {
+        return m_frame->path;
+    }
+
+    /// At the sender, in place of what the routing's PathSelector chose. It is taken modulo 256.
+    void SetPath(uint32_t path)
+    {
+        m_frame->path = path % detail::MAX_PATHS;
+    }
+
+    /// At the receiver: discards it and sends a NACK. That needs selective recovery.
+    void Refuse()
+    {
+        m_isRefused = true;
+    }
+
+    bool IsRefused() const
+    {
+        return m_isRefused;
     }
 
     bool IsMarked() const
@@ -109,7 +146,13 @@ class DataPacket : public PacketField
     }
 
   private:
+    friend class SwitchHook;
+    friend class detail::PortHooks;
+
     bool m_wantsFeedback = false;
+    bool m_isRefused = false;
+    bool m_mayBeTaken = false;
+    bool m_isTaken = false;
 };
 
 } // namespace ns3::dml

@@ -20,7 +20,7 @@ struct EcnMarker
     double GetScale(const EcnProfile& profile, int64_t poolBytes) const
     {
         const double scale = profile.referenceRate > 0 ? rate / profile.referenceRate : 1;
-        const double most = ceiling * static_cast<double>(poolBytes);
+        const double most = std::min(ceiling * static_cast<double>(poolBytes), ceilingBytes);
         const double mean = (profile.minBytes + profile.maxBytes) / 2;
         return mean * scale > most ? most / mean : scale;
     }
@@ -37,6 +37,10 @@ struct EcnMarker
     /// @param waitingBytes What is left in the packet's class.
     double GetChance(const EcnProfile& profile, int64_t waitingBytes, int64_t freeBytes) const
     {
+        if (isLastHop && !profile.marksLastHop)
+        {
+            return -1;
+        }
         const double scale = GetScale(profile, freeBytes + waitingBytes);
         const double low = minBytes > 0 ? minBytes : profile.minBytes * scale;
         const double high = maxBytes > 0 ? maxBytes : profile.maxBytes * scale;
@@ -63,6 +67,9 @@ struct EcnMarker
     double rate;
     /// Their mean is at most this share of the pool that other queues leave.
     double ceiling;
+    /// And at most this, where the queue has a limit of its own.
+    double ceilingBytes;
+    bool isLastHop;
     /// @name Zero for the profile's.
     /// @{
     double minBytes;

@@ -111,7 +111,8 @@ Fabric::AddDevice(LinkId link)
         port = std::make_unique<detail::SwitchPort>(*m_commons,
                                                     link,
                                                     spec,
-                                                    *node->GetObject<Switch>());
+                                                    *node->GetObject<Switch>(),
+                                                    m_topology.IsHost(spec.to));
     }
     m_forwarding->AddPort(*port);
     // Room for IPv4 and TCP headers, with options.

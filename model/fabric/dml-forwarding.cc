@@ -13,6 +13,7 @@ Forwarding::Forwarding(const Topology& topology, TypeId balancer)
     : m_topology(topology),
       m_router(m_topology),
       m_balancer(balancer),
+      m_isBySender(balancer.IsChildOf(PathSelector::GetTypeId())),
       m_fluidRouting(Instantiate<LoadBalancer>(balancer)->GetFluidRouting()),
       m_tables(topology.GetNodeCount())
 {
@@ -42,6 +43,22 @@ bool
 Forwarding::IsPerFlow() const
 {
     return m_balancer == Ecmp::GetTypeId();
+}
+
+Ptr<PathSelector>
+Forwarding::MakePathSelector() const
+{
+    return m_isBySender ? Instantiate<PathSelector>(m_balancer) : nullptr;
+}
+
+SwitchPort*
+Forwarding::FindSibling(LinkId own, LinkId link, const Frame& frame) const
+{
+    const std::vector<LinkSpec>& links = m_topology.GetLinks();
+    const bool leadsOn =
+        link < links.size() && links[link].from == links[own].from &&
+        (!m_topology.IsHost(links[link].to) || links[link].to == frame.owner->dataDestination);
+    return leadsOn ? &static_cast<SwitchPort&>(GetPort(link)) : nullptr;
 }
 
 const std::optional<FluidRouting>&
@@ -120,7 +137,7 @@ Forwarding::ChoosePort(NodeId node, const Frame& frame, Ticks now)
     {
         const uint32_t trafficClass = frame.queue - FIRST_DATA_QUEUE;
         choice = balancer->Choose(
-            {TimeStep(now), owner.flowHash, end.from, trafficClass, frame.wireBytes},
+            {TimeStep(now), owner.flowHash, end.from, trafficClass, frame.wireBytes, frame.path},
             ports);
         if (choice >= ports.size())
         {

@@ -4,7 +4,7 @@
 #define DML_FORWARDING_H
 
 #include "dml-frame.h"
-#include "dml-load-balancer.h"
+#include "dml-path-selector.h"
 
 #include "ns3/dml-router.h"
 
@@ -23,6 +23,10 @@ class Forwarding
 
     /// Whether data keeps to its ECMP path.
     bool IsPerFlow() const;
+    /// For a connection. Null if switches choose by themselves.
+    Ptr<PathSelector> MakePathSelector() const;
+    /// The port of @p link, if it is at the switch of @p own and @p frame could go on from its end.
+    SwitchPort* FindSibling(LinkId own, LinkId link, const Frame& frame) const;
 
     const std::optional<FluidRouting>& GetFluidRouting() const;
 
@@ -48,6 +52,7 @@ class Forwarding
     Topology m_topology;
     Router m_router;
     TypeId m_balancer;
+    bool m_isBySender;
     std::optional<FluidRouting> m_fluidRouting;
     std::vector<Port*> m_ports;
     std::vector<Table> m_tables;

@@ -23,6 +23,13 @@ enum class FrameKind : uint8_t
     Packet,
     /// PFC, between neighbours.
     Pause,
+    /// The header of a data packet whose payload a switch has cut off.
+    Trimmed,
+    /// Asks for one packet again.
+    Nack,
+    /// From a sender that needs credit, and from the receiver that grants it.
+    Request,
+    Credit,
 };
 
 enum class DropReason : uint8_t
@@ -74,6 +81,8 @@ struct EcnProfile
     /// If set, both thresholds are for a port of this rate and scale with the port's, down to 10
     /// Gb/s.
     double referenceRate = 0;
+    /// Whether ports that lead to a host mark too.
+    bool marksLastHop = true;
 };
 
 /// Counters of one direction of a link.
@@ -88,6 +97,7 @@ struct LinkStats
     uint64_t pauses = 0;
     /// For want of buffer at the sending port, or on the wire.
     uint64_t drops = 0;
+    uint64_t trims = 0;
 };
 
 } // namespace ns3::dml

@@ -5,6 +5,7 @@
 
 #include "dml-frame-info.h"
 
+#include "ns3/dml-error.h"
 #include "ns3/dml-event-queue.h"
 #include "ns3/dml-nic-pairs.h"
 #include "ns3/dml-pool.h"
@@ -27,6 +28,9 @@ constexpr uint8_t PAUSE_QUEUE = 0;
 constexpr uint8_t CONTROL_QUEUE = 1;
 constexpr uint8_t FIRST_DATA_QUEUE = 2;
 /// @}
+
+/// The values that a sender can give Frame::path.
+constexpr uint32_t MAX_PATHS = 256;
 
 /// Of a congestion control's field, both in memory and on the wire.
 constexpr uint32_t MAX_FIELD_BYTES = 256;
@@ -59,11 +63,32 @@ struct alignas(64) Frame : Event
     /// overtake those before it.
     bool startsRun : 1;
     bool hasSack : 1;
+    /// Of a trimmed packet and its NACK.
+    bool wasTrimmedLast : 1;
     /// FramePool's: the number of the frame's extras, which it keeps once it has needed them.
-    uint32_t extras = 0;
+    uint32_t extras : 24;
+    /// What switches hash under a PathSelector. An ACK or a NACK echoes it.
+    uint32_t path : 8;
+
+    Frame()
+        : hooked(false),
+          marked(false),
+          requestsAck(false),
+          startsRun(false),
+          hasSack(false),
+          wasTrimmedLast(false),
+          extras(0),
+          path(0)
+    {
+    }
 
     /// Whether it travels from the owner's source to its destination.
     bool IsForward() const
+    {
+        return HasPayload() || kind == FrameKind::Trimmed || kind == FrameKind::Request;
+    }
+
+    bool HasPayload() const
     {
         return kind == FrameKind::Data || kind == FrameKind::Packet;
     }
@@ -79,6 +104,8 @@ struct alignas(64) FrameExtras
     boost::container::static_vector<Range, 8> sack;
     /// Of FrameKind::Packet.
     Ptr<Packet> packet;
+    /// See CreditAccount::GetDemand.
+    int64_t demand;
 };
 
 class FramePool : public Pool<Frame>
@@ -94,6 +121,15 @@ class FramePool : public Pool<Frame>
         return m_extras[frame.extras / BLOCK_SIZE][frame.extras % BLOCK_SIZE];
     }
 
+    /// Gives @p copy all that @p frame has.
+    void Copy(Frame& frame, Frame& copy)
+    {
+        GetExtras(copy) = GetExtras(frame);
+        const uint32_t own = copy.extras;
+        copy = frame;
+        copy.extras = own;
+    }
+
     /// A field is cold by the time that its frame arrives; this overlaps the misses.
     void PrefetchField(Frame& frame)
     {
@@ -105,7 +141,11 @@ class FramePool : public Pool<Frame>
 
     [[gnu::noinline]] void AddExtras(Frame& frame)
     {
-        frame.extras = ++m_extrasMade;
+        if (++m_extrasMade >> 24 != 0)
+        {
+            throw Error("more than 16 million packets with fields are under way at once");
+        }
+        frame.extras = m_extrasMade;
         if (frame.extras / BLOCK_SIZE == m_extras.size())
         {
             m_extras.emplace_back(BLOCK_SIZE);
@@ -139,6 +179,12 @@ class FrameOwner
     /// A control frame for the sender, with a copy of the field of @p data. Null if there are none.
     virtual Frame* MakeFeedback(Frame& data) = 0;
 
+    /// For a hook. Null if there are none.
+    virtual Frame* MakeCopy(Frame& /*data*/)
+    {
+        return nullptr;
+    }
+
     /// Without one, its frames are never marked.
     std::optional<EcnProfile> ecn;
     NodeId dataSource = 0;
@@ -148,6 +194,8 @@ class FrameOwner
     NicPair nics;
     /// Its frames wait in no later queue than this, whichever they were sent in.
     uint8_t latestQueue = UINT8_MAX;
+    /// Whether each switch delivers its frames, which have no route, for it to send on.
+    bool stopsAtSwitches = false;
     const std::type_info* fieldType = nullptr;
     /// The type of its SwitchHook, if its frames are hooked.
     TypeId switchHook;

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 
 namespace ns3::dml
@@ -45,6 +46,15 @@ struct NetworkConfig
     bool pfc = true;
     /// Of each switch, headroom included. By default it grows with the switch.
     std::optional<uint64_t> buffer;
+    /// Without PFC: whether a full queue cuts a packet down to its header, and does not drop it.
+    bool trimming = false;
+    /// Without PFC: the most bytes in a class of a port that is as fast as the slowest NIC. Other
+    /// ports hold as much as they send in the same time. Zero for no limit but the buffer.
+    uint64_t queueLimit = 0;
+    /// Of each switch, for in-network aggregation. By default enough for one job at line rate.
+    std::optional<uint64_t> aggregatorMemory{};
+    /// A congestion control's NetworkNeeds replace defaults, except those of these scenario keys.
+    std::set<std::string> kept{};
 
     /// Throws Error for a value out of range.
     void Check() const;

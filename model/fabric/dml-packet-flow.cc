@@ -163,6 +163,7 @@ PacketFlow::MakeFrame(const Ptr<Packet>& packet, const PacketSummary& summary, u
     frame->requestsAck = false;
     frame->startsRun = false;
     frame->hasSack = false;
+    frame->path = 0;
     ++(queue == CONTROL_QUEUE ? m_controlFrames : m_dataFrames);
     return frame;
 }

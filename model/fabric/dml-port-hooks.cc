@@ -2,8 +2,10 @@
 
 #include "dml-port-hooks.h"
 
+#include "dml-forwarding.h"
 #include "dml-switch-port.h"
 
+#include "ns3/dml-error.h"
 #include "ns3/dml-registry.h"
 
 #include <algorithm>
@@ -11,15 +13,16 @@
 namespace ns3::dml::detail
 {
 
-PortHooks::PortHooks(SwitchPort& port, PortCommons& commons)
-    : m_port(port),
-      m_commons(commons)
+PortHooks::PortHooks(SwitchPort& port, PortCommons& itsCommons)
+    : commons(itsCommons),
+      m_port(port),
+      m_timer(commons.lane, port.context, [this](Ticks now) { SendForwarded(now); })
 {
     context = port.context;
 }
 
-void
-PortHooks::Run(void (SwitchHook::*hook)(DataPacket&), Frame& frame, Ticks now)
+SwitchHook&
+PortHooks::GetInstance(const Frame& frame)
 {
     const TypeId type = frame.owner->switchHook;
     auto found = std::find_if(m_hooks.begin(), m_hooks.end(), [type](const auto& entry) {
@@ -28,13 +31,55 @@ PortHooks::Run(void (SwitchHook::*hook)(DataPacket&), Frame& frame, Ticks now)
     if (found == m_hooks.end())
     {
         found = m_hooks.emplace(found, type, Instantiate<SwitchHook>(type));
-        found->second->Attach(PortView(m_port), m_commons.lane, context);
+        found->second->Attach(PortView(m_port), *this);
     }
-    SwitchHook& instance = *found->second;
+    return *found->second;
+}
+
+Overflow
+PortHooks::Judge(Frame& frame, Overflow usual)
+{
+    DataPacket packet(frame, commons.frames);
+    return GetInstance(frame).OnOverflow(packet, usual);
+}
+
+void
+PortHooks::Forward(HeldPacket packet, LinkId link)
+{
+    SwitchPort* const port = commons.forwarding->FindSibling(m_port.GetLink(), link, *packet);
+    if (port == nullptr)
+    {
+        throw Error(Concat("a switch hook cannot forward on link ",
+                           link,
+                           ", which does not lead from its switch to another or to the receiver"));
+    }
+    packet->route = port == &m_port ? packet->route : nullptr;
+    m_forwarded.emplace_back(std::move(packet), port);
+    m_timer.Set(commons.lane.Now());
+}
+
+void
+PortHooks::SendForwarded(Ticks now)
+{
+    for (auto& [packet, port] : std::exchange(m_forwarded, {}))
+    {
+        port->Send(packet.release(), now);
+    }
+}
+
+bool
+PortHooks::Run(void (SwitchHook::*hook)(DataPacket&), Frame& frame, Ticks now)
+{
+    SwitchHook& instance = GetInstance(frame);
     const bool wasMarked = frame.marked;
-    DataPacket packet(frame, m_commons.frames);
+    DataPacket packet(frame, commons.frames);
+    packet.m_mayBeTaken = hook == &SwitchHook::OnEnqueue;
     instance.NotePacket();
     (instance.*hook)(packet);
+    if (packet.m_isTaken)
+    {
+        return false;
+    }
     if (frame.marked && !wasMarked)
     {
         m_port.CountMark(frame);
@@ -42,8 +87,9 @@ PortHooks::Run(void (SwitchHook::*hook)(DataPacket&), Frame& frame, Ticks now)
     if (Frame* feedback = packet.WantsFeedback() ? frame.owner->MakeFeedback(frame) : nullptr)
     {
         feedback->handler = this;
-        m_commons.lane.Schedule(feedback, now);
+        commons.lane.Schedule(feedback, now);
     }
+    return true;
 }
 
 void
@@ -55,6 +101,7 @@ PortHooks::Handle(Event* event, Ticks now)
 void
 PortHooks::Clear()
 {
+    m_forwarded.clear();
     m_hooks.clear();
 }
 

@@ -13,17 +13,28 @@ namespace ns3::dml::detail
 class PortHooks : private EventHandler
 {
   public:
-    PortHooks(SwitchPort& port, PortCommons& commons);
+    PortHooks(SwitchPort& port, PortCommons& itsCommons);
 
-    void Run(void (SwitchHook::*hook)(DataPacket&), Frame& frame, Ticks now);
+    /// @return Whether the hook has left the frame to the switch.
+    bool Run(void (SwitchHook::*hook)(DataPacket&), Frame& frame, Ticks now);
+    Overflow Judge(Frame& frame, Overflow usual);
+    void Forward(HeldPacket packet, LinkId link);
     void Clear();
+
+    using EventHandler::context;
+    PortCommons& commons;
 
   private:
     /// A hook's feedback enters the switch as if by this port, in an event of its own.
     void Handle(Event* event, Ticks now) override;
 
+    SwitchHook& GetInstance(const Frame& frame);
+    void SendForwarded(Ticks now);
+
     SwitchPort& m_port;
-    PortCommons& m_commons;
+    /// They leave in an event of their own, since the port may be in the middle of sending.
+    std::vector<std::pair<HeldPacket, SwitchPort*>> m_forwarded;
+    Timer m_timer;
     std::vector<std::pair<TypeId, Ptr<SwitchHook>>> m_hooks;
 };
 

@@ -130,6 +130,17 @@ Port::UpdateInspection()
 }
 
 uint8_t
+Port::PickDataQueue()
+{
+    const uint64_t ready = m_backlogged & ~m_paused & ~Bit(CONTROL_QUEUE);
+    if (ready == 0 || (ready & Bit(PAUSE_QUEUE)) != 0)
+    {
+        return PickQueue();
+    }
+    return m_roundRobin ? PickInTurn(ready) : static_cast<uint8_t>(__builtin_ctzll(ready));
+}
+
+uint8_t
 Port::PickInTurn(uint64_t ready)
 {
     const uint64_t later = ready & ~(Bit(m_lastServed + 1) - 1);
@@ -228,9 +239,9 @@ Port::Describe(Frame& frame, const Port& sender)
     info.destination = frame.IsForward() ? owner.dataDestination : owner.dataSource;
     info.trafficClass = std::max(frame.queue, FIRST_DATA_QUEUE) - FIRST_DATA_QUEUE;
     info.sequence = frame.sequence;
-    info.payloadBytes = frame.IsForward() ? frame.payloadBytes : 0;
+    info.payloadBytes = frame.HasPayload() ? frame.payloadBytes : 0;
     info.marked = frame.marked;
-    info.ecnCapable = frame.IsForward() && owner.ecn;
+    info.ecnCapable = frame.HasPayload() && owner.ecn;
     info.requestsAck = frame.kind == FrameKind::Data && frame.requestsAck;
     owner.Describe(frame, info);
     return info;

@@ -157,6 +157,17 @@ class alignas(64) Port : public EventHandler
         return m_watched;
     }
 
+    /// It will carry frames of no queue pair, which traffic without frames would not meet.
+    void NoteForeignFrames()
+    {
+        m_hasForeignFrames = true;
+    }
+
+    bool HasForeignFrames() const
+    {
+        return m_hasForeignFrames;
+    }
+
     /// @}
 
     /// Turns the trace sources on, which cost nothing until then.
@@ -239,6 +250,9 @@ class alignas(64) Port : public EventHandler
                                                          : first;
     }
 
+    /// The same, but ahead of control frames if any data is ready.
+    uint8_t PickDataQueue();
+
     /// Takes a frame off the wire. False if that was its end: it was lost, or was a pause frame.
     bool Accept(Frame* frame, Ticks now)
     {
@@ -283,6 +297,7 @@ class alignas(64) Port : public EventHandler
     void UpdateInspection();
 
     bool m_isUp = true;
+    bool m_hasForeignFrames = false;
     LinkRisk m_risk = LinkRisk::None;
     uint8_t m_lastServed = 0;
     LinkId m_link;

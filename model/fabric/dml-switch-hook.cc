@@ -2,6 +2,8 @@
 
 #include "dml-switch-hook.h"
 
+#include "dml-port-hooks.h"
+
 #include "ns3/dml-error.h"
 
 #include <utility>
@@ -18,11 +20,11 @@ SwitchHook::GetTypeId()
 }
 
 void
-SwitchHook::Attach(const PortView& port, detail::EventLane& lane, uint32_t context)
+SwitchHook::Attach(const PortView& port, detail::PortHooks& hooks)
 {
     m_port = port;
-    m_lane = &lane;
-    m_timer.emplace(lane, context, [this](detail::Ticks) { Expire(); });
+    m_hooks = &hooks;
+    m_timer.emplace(hooks.commons.lane, hooks.context, [this](detail::Ticks) { Expire(); });
     OnStart();
 }
 
@@ -41,9 +43,60 @@ SwitchHook::OnDequeue(DataPacket& /*packet*/)
 {
 }
 
+Overflow
+SwitchHook::OnOverflow(DataPacket& /*packet*/, Overflow usual)
+{
+    return usual;
+}
+
 void
 SwitchHook::OnTimer()
 {
+}
+
+void
+detail::FrameDiscarder::operator()(Frame* frame) const
+{
+    frame->owner->Discard(frame, DropReason::BufferFull, 0);
+}
+
+HeldPacket
+SwitchHook::Take(DataPacket& packet)
+{
+    if (!packet.m_mayBeTaken || std::exchange(packet.m_isTaken, true))
+    {
+        throw Error("a switch hook can take a packet once, in OnEnqueue");
+    }
+    return HeldPacket(packet.m_frame);
+}
+
+HeldPacket
+SwitchHook::Copy(DataPacket& packet)
+{
+    return HeldPacket(packet.m_frame->owner->MakeCopy(*packet.m_frame));
+}
+
+DataPacket
+SwitchHook::Open(const HeldPacket& packet) const
+{
+    if (!packet || m_hooks == nullptr)
+    {
+        throw Error("a switch hook has used a packet that it does not hold");
+    }
+    return {*packet, m_hooks->commons.frames};
+}
+
+void
+SwitchHook::Forward(HeldPacket packet)
+{
+    Forward(std::move(packet), GetPort().GetLink());
+}
+
+void
+SwitchHook::Forward(HeldPacket packet, LinkId link)
+{
+    Open(packet);
+    m_hooks->Forward(std::move(packet), link);
 }
 
 const PortView&
@@ -64,7 +117,7 @@ SwitchHook::StartTimer(Time delay)
         throw Error("a switch hook's timer starts from OnStart on, and lies ahead");
     }
     m_timerOverdue = false;
-    m_timer->Set(m_lane->Now() + delay.GetTimeStep());
+    m_timer->Set(m_hooks->commons.lane.Now() + delay.GetTimeStep());
 }
 
 void

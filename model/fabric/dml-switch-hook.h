@@ -9,12 +9,33 @@
 #include "ns3/dml-event-lane.h"
 #include "ns3/object.h"
 
+#include <memory>
+
 namespace ns3::dml
 {
 namespace detail
 {
 class PortHooks;
 } // namespace detail
+
+/// What becomes of a packet for which its queue has no room.
+enum class Overflow : uint8_t
+{
+    Drop,
+    /// Its header goes on ahead of all data, and the receiver answers with a NACK.
+    Trim,
+};
+
+namespace detail
+{
+struct FrameDiscarder
+{
+    void operator()(Frame* frame) const;
+};
+} // namespace detail
+
+/// A packet that a hook keeps, outside the switch's buffer. To destroy it is to consume it.
+using HeldPacket = std::unique_ptr<detail::Frame, detail::FrameDiscarder>;
 
 /**
  * The part of a congestion control that runs in switches. Each egress port gets an instance when
@@ -31,6 +52,8 @@ class SwitchHook : public Object
     virtual void OnEnqueue(DataPacket& packet);
     /// The packet has left the queue and is about to go on the wire.
     virtual void OnDequeue(DataPacket& packet);
+    /// Without PFC. @param usual What `network.trimming` asks for, and the default answer.
+    virtual Overflow OnOverflow(DataPacket& packet, Overflow usual);
     virtual void OnTimer();
 
   protected:
@@ -42,15 +65,25 @@ class SwitchHook : public Object
      */
     void StartTimer(Time delay);
 
+    /// In OnEnqueue: the packet does not go on. Under PFC, its sender will not time out for it.
+    static HeldPacket Take(DataPacket& packet);
+    static HeldPacket Copy(DataPacket& packet);
+    /// For its field. It is valid while the packet is held.
+    DataPacket Open(const HeldPacket& packet) const;
+    /// Puts it in this port's queue when the hook has returned, without another OnEnqueue.
+    void Forward(HeldPacket packet);
+    /// The same for another of the switch's links, from whose end it takes a shortest path.
+    void Forward(HeldPacket packet, LinkId link);
+
   private:
     friend class detail::PortHooks;
 
-    void Attach(const PortView& port, detail::EventLane& lane, uint32_t context);
+    void Attach(const PortView& port, detail::PortHooks& hooks);
     void NotePacket();
     void Expire();
 
     std::optional<PortView> m_port;
-    detail::EventLane* m_lane = nullptr;
+    detail::PortHooks* m_hooks = nullptr;
     std::optional<detail::Timer> m_timer;
     bool m_sawPacket = false;
     bool m_timerOverdue = false;

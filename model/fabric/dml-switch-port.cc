@@ -10,12 +10,17 @@
 namespace ns3::dml::detail
 {
 
-SwitchPort::SwitchPort(PortCommons& commons, LinkId link, const LinkSpec& spec, Switch& owner)
+SwitchPort::SwitchPort(PortCommons& commons,
+                       LinkId link,
+                       const LinkSpec& spec,
+                       Switch& owner,
+                       bool leadsToHost)
     : Port(commons, link, spec),
       m_classes(FIRST_DATA_QUEUE + commons.config.classes),
       m_switch(owner),
       m_pfc(owner.MakeIngress(spec, commons.config)),
-      m_marker(owner.MakeMarker(spec, commons.config)),
+      m_marker(owner.MakeMarker(spec, commons.config, leadsToHost)),
+      m_queueLimit(owner.GetQueueLimit(spec, commons.config)),
       m_draws(RandomUse::Marking, link)
 {
 }
@@ -69,6 +74,11 @@ SwitchPort::ForwardWithCare(Frame* frame, Ticks now)
     {
         m_commons.frames.PrefetchField(*frame);
     }
+    else if (frame->owner->stopsAtSwitches)
+    {
+        frame->owner->Deliver(frame, now);
+        return;
+    }
     SwitchPort* egress = frame->route != nullptr
                              ? static_cast<SwitchPort*>(*frame->route++)
                              : m_commons.forwarding->ChoosePort(GetNode(), *frame, now);
@@ -78,20 +88,25 @@ SwitchPort::ForwardWithCare(Frame* frame, Ticks now)
         GetPeer().Drop(frame, DropReason::LinkDown, now);
         return;
     }
-    if (frame->hooked)
+    if (!frame->hooked || egress->GetHooks().Run(&SwitchHook::OnEnqueue, *frame, now))
     {
-        egress->RunHook(&SwitchHook::OnEnqueue, *frame, now);
+        egress->Send(frame, now);
     }
-    if (!egress->CanSendAtOnce(frame->queue, now))
+}
+
+void
+SwitchPort::Send(Frame* frame, Ticks now)
+{
+    if (!CanSendAtOnce(frame->queue, now))
     {
-        egress->Enqueue(frame, *this, now);
+        Enqueue(frame, static_cast<SwitchPort&>(*frame->handler), now);
         return;
     }
     if (frame->hooked)
     {
-        egress->RunHook(&SwitchHook::OnDequeue, *frame, now);
+        GetHooks().Run(&SwitchHook::OnDequeue, *frame, now);
     }
-    egress->Transmit(frame, now);
+    Transmit(frame, now);
 }
 
 void
@@ -111,7 +126,7 @@ SwitchPort::Enqueue(Frame* frame, SwitchPort& ingress, Ticks now)
         if (!(m_commons.config.pfc ? ingress.m_pfc.Admit(frame->ingressQueue, frame->wireBytes)
                                    : AdmitLossy(frame, now)))
         {
-            Drop(frame, DropReason::BufferFull, now);
+            Shed(frame, now);
             return;
         }
         ingress.AnnouncePauses(paused, now);
@@ -135,7 +150,8 @@ SwitchPort::AdmitLossy(Frame* frame, Ticks now)
 {
     ClassQueue& state = m_classes[frame->queue];
     SharedBuffer& buffer = m_switch.m_buffer;
-    if (buffer.Allows(state.waitingBytes, frame->wireBytes, m_switch.m_dropFraction))
+    if (static_cast<double>(state.waitingBytes + frame->wireBytes) <= m_queueLimit &&
+        buffer.Allows(state.waitingBytes, frame->wireBytes, m_switch.m_dropFraction))
     {
         buffer.freeBytes -= frame->wireBytes;
         return true;
@@ -156,8 +172,29 @@ SwitchPort::AdmitLossy(Frame* frame, Ticks now)
     state.waitingBytes -= loser->wireBytes;
     m_waitingBytes -= loser->wireBytes;
     buffer.freeBytes += loser->wireBytes - frame->wireBytes;
-    Drop(loser, DropReason::BufferFull, now);
+    Shed(loser, now);
     return true;
+}
+
+void
+SwitchPort::Shed(Frame* frame, Ticks now)
+{
+    const Overflow usual = m_commons.config.trimming ? Overflow::Trim : Overflow::Drop;
+    if (frame->kind != FrameKind::Data ||
+        (frame->hooked ? GetHooks().Judge(*frame, usual) : usual) == Overflow::Drop)
+    {
+        Drop(frame, DropReason::BufferFull, now);
+        return;
+    }
+    ++m_stats.trims;
+    frame->kind = FrameKind::Trimmed;
+    frame->wireBytes = std::max(frame->wireBytes - frame->payloadBytes, 1U);
+    frame->queue = CONTROL_QUEUE;
+    frame->hooked = false;
+    frame->wasTrimmedLast = m_marker.isLastHop;
+    m_classes[CONTROL_QUEUE].waiting.Push(frame);
+    m_backlogged |= Bit(CONTROL_QUEUE);
+    EnsureWake(now);
 }
 
 void
@@ -165,7 +202,10 @@ SwitchPort::Serve(Ticks now)
 {
     if (HasWork())
     {
-        const uint8_t queue = PickQueue();
+        // Headers go first, but get at most half of the link, or a large incast would send nothing
+        // else.
+        const bool isDataDue = m_headerBytes > 0 && m_headerBytes >= m_commons.config.payload;
+        const uint8_t queue = isDataDue ? PickDataQueue() : PickQueue();
         Transmit(queue == PAUSE_QUEUE ? MakePauseFrame() : Dequeue(queue, now), now);
     }
     m_awake = false;
@@ -181,8 +221,11 @@ SwitchPort::Dequeue(uint8_t queue, Ticks now)
     m_backlogged &= state.waiting.IsEmpty() ? ~Bit(queue) : ~uint64_t{0};
     if (queue < FIRST_DATA_QUEUE)
     {
+        m_headerBytes +=
+            frame->kind == FrameKind::Trimmed && m_waitingBytes > 0 ? frame->wireBytes : 0;
         return frame;
     }
+    m_headerBytes = 0;
     state.waitingBytes -= frame->wireBytes;
     m_waitingBytes -= frame->wireBytes;
     if (m_commons.config.pfc)
@@ -211,7 +254,7 @@ SwitchPort::Dequeue(uint8_t queue, Ticks now)
     }
     if (frame->hooked)
     {
-        RunHook(&SwitchHook::OnDequeue, *frame, now);
+        GetHooks().Run(&SwitchHook::OnDequeue, *frame, now);
     }
     if (m_watched)
     {
@@ -305,24 +348,30 @@ SwitchPort::GetIngressPorts(uint8_t queue) const
     return ports;
 }
 
-void
-SwitchPort::RunHook(void (SwitchHook::*hook)(DataPacket&), Frame& frame, Ticks now)
+PortHooks&
+SwitchPort::GetHooks()
 {
     if (!m_hooks)
     {
         m_hooks.emplace(*this, m_commons);
         m_sentByQueue = std::make_unique<decltype(m_sentByQueue)::element_type>();
     }
-    m_hooks->Run(hook, frame, now);
+    return *m_hooks;
 }
 
 void
-SwitchPort::ForgetListeners()
+SwitchPort::ClearHooks()
 {
     if (m_hooks)
     {
         m_hooks->Clear();
     }
+}
+
+void
+SwitchPort::ForgetListeners()
+{
+    ClearHooks();
     Port::ForgetListeners();
 }
 
@@ -332,8 +381,9 @@ SwitchPort::GetUnmarkedBytes(const EcnProfile& profile) const
     // Thresholds that were set by hand may lie beyond the buffer.
     constexpr double MOST_SHARE = 0.05;
     const int64_t freeBytes = m_switch.m_buffer.freeBytes;
-    return std::min(m_marker.GetUnmarkedBytes(profile, freeBytes),
-                    MOST_SHARE * static_cast<double>(freeBytes));
+    return std::min({m_marker.GetUnmarkedBytes(profile, freeBytes),
+                     MOST_SHARE * static_cast<double>(freeBytes),
+                     m_queueLimit / 2});
 }
 
 uint32_t
@@ -370,7 +420,8 @@ double
 SwitchPort::GetModelledLimit(double waitingBytes) const
 {
     const double fraction = m_commons.config.pfc ? m_pfc.GetFraction() : m_switch.m_dropFraction;
-    return fraction * (static_cast<double>(m_switch.m_buffer.freeBytes) - waitingBytes);
+    return std::min(m_queueLimit,
+                    fraction * (static_cast<double>(m_switch.m_buffer.freeBytes) - waitingBytes));
 }
 
 uint64_t

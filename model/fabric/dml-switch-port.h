@@ -20,16 +20,24 @@ namespace ns3::dml::detail
 class SwitchPort final : public Port
 {
   public:
-    SwitchPort(PortCommons& commons, LinkId link, const LinkSpec& spec, Switch& owner);
+    SwitchPort(PortCommons& commons,
+               LinkId link,
+               const LinkSpec& spec,
+               Switch& owner,
+               bool leadsToHost);
 
     void Handle(Event* event, Ticks now) override;
     void PrefetchFor(const Event* event) const override;
 
     void SetUp(bool isUp) override;
     void ForgetListeners() override;
+    /// With the frames that they hold, which must go before their owners do.
+    void ClearHooks();
 
     /// For a frame with no route of its own, or with a hook.
     void ForwardWithCare(Frame* frame, Ticks now);
+    /// Sends or queues a frame that came by its `handler`.
+    void Send(Frame* frame, Ticks now);
     /// Moves the owner's waiting frames up to its `latestQueue`.
     void Promote(const FrameOwner& owner, Ticks now);
 
@@ -69,11 +77,13 @@ class SwitchPort final : public Port
         std::unique_ptr<DropLottery> lottery;
     };
 
-    void RunHook(void (SwitchHook::*hook)(DataPacket&), Frame& frame, Ticks now);
+    PortHooks& GetHooks();
     uint64_t GetQueuesBehind(uint32_t trafficClass) const;
     void Enqueue(Frame* frame, SwitchPort& ingress, Ticks now);
-    /// It may drop another frame to make room.
+    /// It may shed another frame to make room.
     bool AdmitLossy(Frame* frame, Ticks now);
+    /// Drops or trims a frame for which there is no room.
+    void Shed(Frame* frame, Ticks now);
     void Serve(Ticks now);
     Frame* Dequeue(uint8_t queue, Ticks now);
     /// Tells the neighbour, unless the paused classes are still @p before.
@@ -82,9 +92,12 @@ class SwitchPort final : public Port
 
     std::vector<ClassQueue> m_classes;
     int64_t m_waitingBytes = 0;
+    /// Of the trimmed headers that have left since the last data.
+    uint32_t m_headerBytes = 0;
     Switch& m_switch;
     PfcIngress m_pfc;
     EcnMarker m_marker;
+    double m_queueLimit;
     RandomStream m_draws;
     /// Empty until a hooked frame comes.
     std::optional<PortHooks> m_hooks;

@@ -103,8 +103,17 @@ Switch::MakeIngress(const LinkSpec& link, const NetworkConfig& config)
             detail::FIRST_DATA_QUEUE + config.classes};
 }
 
+double
+Switch::GetQueueLimit(const LinkSpec& link, const NetworkConfig& config) const
+{
+    const double scaled = static_cast<double>(config.queueLimit) * link.rate / m_nicRate;
+    const double packet = config.payload + config.overhead + detail::MAX_FIELD_BYTES;
+    return config.pfc || config.queueLimit == 0 ? std::numeric_limits<double>::infinity()
+                                                : std::max(scaled, packet);
+}
+
 detail::EcnMarker
-Switch::MakeMarker(const LinkSpec& link, const NetworkConfig& config) const
+Switch::MakeMarker(const LinkSpec& link, const NetworkConfig& config, bool isLastHop) const
 {
     // Thresholds scaled to slower ports would be a packet or two.
     constexpr double LEAST_RATE = 10e9;
@@ -114,6 +123,9 @@ Switch::MakeMarker(const LinkSpec& link, const NetworkConfig& config) const
     return {std::max(link.rate, LEAST_RATE),
             m_ecnCeiling > 0 ? m_ecnCeiling * fraction / (1 + fraction)
                              : std::numeric_limits<double>::infinity(),
+            m_ecnCeiling > 0 ? m_ecnCeiling * GetQueueLimit(link, config)
+                             : std::numeric_limits<double>::infinity(),
+            isLastHop,
             static_cast<double>(m_ecnMin),
             static_cast<double>(m_ecnMax),
             m_ecnMaxProbability};

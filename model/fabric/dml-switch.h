@@ -40,7 +40,11 @@ class Switch : public Object
 
     double GetPauseFraction(double portRate) const;
     detail::PfcIngress MakeIngress(const LinkSpec& link, const NetworkConfig& config);
-    detail::EcnMarker MakeMarker(const LinkSpec& link, const NetworkConfig& config) const;
+    detail::EcnMarker MakeMarker(const LinkSpec& link,
+                                 const NetworkConfig& config,
+                                 bool isLastHop) const;
+    /// Infinity if there is none.
+    double GetQueueLimit(const LinkSpec& link, const NetworkConfig& config) const;
 
     detail::SharedBuffer m_buffer;
     double m_pauseFraction = 0;

@@ -195,7 +195,7 @@ JobGroup::CountSignals() const
         for (const auto& [link, bytes] : member->job.linkBytes)
         {
             const LinkStats stats = m_transport.GetLinkStats(link);
-            signals += stats.marks + stats.pauses + stats.drops;
+            signals += stats.marks + stats.pauses + stats.drops + stats.trims;
         }
     }
     return signals;

@@ -34,7 +34,8 @@ LinkBooking::FindLinks()
         LinkUsers& users = m_all.links[link];
         const Port& peer = users.port->GetPeer();
         m_hasPlainLinks = m_hasPlainLinks && peer.IsUp() && peer.GetRisk() < LinkRisk::Loss &&
-                          !peer.IsWatched() && !users.port->IsWatched();
+                          !peer.IsWatched() && !users.port->IsWatched() &&
+                          !users.port->HasForeignFrames();
         return &users;
     };
     for (const auto& [link, share] : m_pair.GetLinks())

@@ -123,7 +123,7 @@ std::vector<std::string>
 ListSyncs()
 {
     std::vector<std::string> names = GetNames<Collective>();
-    names.insert(names.end(), {"ps", "ps-async"});
+    names.insert(names.end(), {"ps", "ps-async", "in-network"});
     std::sort(names.begin(), names.end());
     return names;
 }
@@ -144,6 +144,15 @@ CheckExchange(const JobSpec& job)
     if (job.options->compression)
     {
         CreateCompressor(*job.options->compression);
+    }
+}
+
+void
+RequireAggregators(const JobSpec& job, bool hasAggregators)
+{
+    if (job.IsSummedInNetwork() && !hasAggregators)
+    {
+        throw Error("sync", "switches sum packets only under the transport rdma");
     }
 }
 

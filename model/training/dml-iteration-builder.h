@@ -14,6 +14,8 @@ IterationGraph BuildIteration(const JobSpec& job, const std::vector<NodeId>& wor
 
 /// Throws Error unless the job's sync and compression exist, with valid settings.
 void CheckExchange(const JobSpec& job);
+/// Throws Error if the job needs switches that sum, and the transport has none.
+void RequireAggregators(const JobSpec& job, bool hasAggregators);
 
 /// An upper bound on the messages and other steps of an iteration, without building it.
 double CountIterationSteps(const JobSpec& job);

@@ -8,6 +8,7 @@
 #include "dml-lone-placement.h"
 
 #include "ns3/dml-job-programs.h"
+#include "ns3/dml-network-scale.h"
 #include "ns3/dml-program-forecast.h"
 
 #include <algorithm>
@@ -101,6 +102,38 @@ class DryRun : public GraphRunner::Executor
     double m_lastRound = 0;
 };
 
+/// Between one gradient on the slowest worker's NIC and `ps`, by the share that fits the switches.
+Time
+EstimateSummedIteration(JobSpec job,
+                        const Topology& topology,
+                        const NetworkConfig& network,
+                        LonePlacement& placement)
+{
+    const std::vector<NodeId> hosts = placement.GetWorkerHosts();
+    std::map<NodeId, double> secondsPerBit;
+    double most = 0;
+    for (TaskId worker = 0; worker < job.workers; ++worker)
+    {
+        double& own = secondsPerBit[hosts[worker]];
+        own = (job.options->aggregateInHost ? 0 : own) +
+              placement.GetWay(worker, job.workers).secondsPerBit;
+        most = std::max(most, own);
+    }
+    const Time exchange = RoundToTime(8 * static_cast<double>(job.model.gradientBytes) * most);
+    const Time summed =
+        job.options->overlap ? std::max(job.model.compute, exchange) : job.model.compute + exchange;
+    const double wanted = 1.5 * NetworkScale(topology, network).GetBdp() + 1;
+    const double share =
+        network.aggregatorMemory
+            ? std::min(static_cast<double>(*network.aggregatorMemory) / wanted, 1.0)
+            : 1;
+    job.sync = "ps";
+    return share == 1
+               ? summed
+               : Time(share * summed.GetDouble() +
+                      (1 - share) * EstimateIterationAlone(job, topology, network).GetDouble());
+}
+
 } // namespace
 
 Time
@@ -117,6 +150,11 @@ EstimateIterationAlone(const JobSpec& job, const Topology& topology, const Netwo
         const double bits =
             16 * static_cast<double>(job.model.gradientBytes) * (job.workers - 1) / job.workers;
         return job.model.compute + RoundToTime(bits * placement.GetSlowestInRing());
+    }
+
+    if (job.IsSummedInNetwork())
+    {
+        return EstimateSummedIteration(job, topology, network, placement);
     }
 
     JobSpec inStep = job;

@@ -101,7 +101,7 @@ class ParameterExchange : public Exchange
                 m_graph.AddMessage(m_teams[team].front(), server, push, {traffic[team].gathered}));
             traffic[team].pushes.push_back(pushes.back());
         }
-        const bool waitsForAll = m_job.sync == "ps";
+        const bool waitsForAll = m_job.sync != "ps-async";
         const StepId all = waitsForAll ? m_graph.AddJoin(server, pushes) : 0;
         for (size_t team = 0; team < m_teams.size(); ++team)
         {

@@ -77,6 +77,10 @@ TrainingEngine::TrainingEngine(Training& training,
     }
 
     Connect();
+    if (m_job.IsSummedInNetwork())
+    {
+        JoinAggregators();
+    }
     if (IsAdaptive(m_job.options->compression))
     {
         VarySizes(nullptr);
@@ -124,6 +128,47 @@ TrainingEngine::Connect()
                                   fabric->GetNominalRouter());
         }
         connections.push_back(transport.Connect(spec, ports[channel.from], ports[channel.to]));
+    }
+}
+
+void
+TrainingEngine::JoinAggregators()
+{
+    RequireAggregators(m_job, m_training.m_transport->GetAggregators() != nullptr);
+    // By server and worker, the channels of the push and the pull.
+    std::map<TaskId, std::map<TaskId, std::array<uint32_t, 2>>> ends;
+    for (uint32_t index = 0; index < connections.size(); ++index)
+    {
+        const IterationGraph::Channel& channel = graph.GetChannels()[index];
+        if (const auto [worker, server] = std::minmax(channel.from, channel.to);
+            server >= m_job.workers)
+        {
+            ends[server][worker][channel.from == server ? 1 : 0] = index;
+        }
+    }
+    std::vector<std::vector<ServerLink>> servers;
+    std::vector<double> weights;
+    for (const auto& [server, workers] : ends)
+    {
+        servers.emplace_back();
+        for (const auto& [worker, channels] : workers)
+        {
+            servers.back().push_back({connections[channels[0]], connections[channels[1]]});
+        }
+        weights.push_back(
+            static_cast<double>(graph.GetChannels()[workers.begin()->second[0]].bytes) /
+            static_cast<double>(std::max<uint64_t>(m_job.model.gradientBytes, 1)));
+    }
+    aggregation = m_training.m_transport->GetAggregators()->Join(servers, weights);
+    auto links = servers.begin();
+    for (const auto& [server, workers] : ends)
+    {
+        auto link = (links++)->begin();
+        for (const auto& [worker, channels] : workers)
+        {
+            connections[channels[0]] = link->push;
+            connections[channels[1]] = (link++)->pull;
+        }
     }
 }
 
@@ -212,12 +257,25 @@ TrainingEngine::Halt()
     if (!std::exchange(m_isHalted, true))
     {
         m_training.m_transport->GetGpuSeats().Release(seats);
+        if (aggregation)
+        {
+            m_training.m_transport->GetAggregators()->Leave(aggregation);
+        }
     }
     for (const Ptr<Connection>& connection : connections)
     {
         connection->Close();
     }
     m_timedSenders.clear();
+}
+
+void
+TrainingEngine::LimitAggregators(uint64_t bytes) const
+{
+    if (aggregation)
+    {
+        m_training.m_transport->GetAggregators()->SetQuota(*aggregation, bytes);
+    }
 }
 
 void

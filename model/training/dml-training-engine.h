@@ -9,6 +9,7 @@
 #include "dml-training.h"
 #include "dml-worker-pace.h"
 
+#include "ns3/dml-aggregator-pool.h"
 #include "ns3/dml-rank-execution.h"
 
 #include <memory>
@@ -36,6 +37,8 @@ class TrainingEngine : public GraphRunner::Executor, public RankExecution::Engin
     /// change.
     bool SetSlowdown(TaskId worker, double slowdown);
     double GetSlowdown(TaskId worker) const;
+    /// See TrafficPlan::aggregatorMemory. It does nothing for a job whose switches do not sum.
+    void LimitAggregators(uint64_t bytes) const;
     /// See TrafficPlan::delay.
     void Delay(Time delay);
 
@@ -63,6 +66,8 @@ class TrainingEngine : public GraphRunner::Executor, public RankExecution::Engin
     std::vector<bool> started;
     /// One for each of the graph's channels.
     std::vector<Ptr<Connection>> connections;
+    /// Null unless switches sum its gradients.
+    std::shared_ptr<AggregatorPool::Tenant> aggregation;
     uint64_t iterationsDone;
     /// If it is set, it gets the messages that cross the network, and sends them in its own time.
     std::function<void(uint32_t channel, uint64_t bytes, Connection::Callback onDelivered)> relay;
@@ -99,6 +104,7 @@ class TrainingEngine : public GraphRunner::Executor, public RankExecution::Engin
     void Send(uint32_t channel, uint64_t bytes, RankExecution::Token token) override;
     void EndPrograms() override;
     void Connect();
+    void JoinAggregators();
     /// What to call when the step or the token ends.
     Connection::Callback MakeCompletion(uint64_t step, bool isHeld);
     /// The same, which also reports the step to onSpan.

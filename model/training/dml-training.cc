@@ -174,8 +174,11 @@ Training::GetIdealIteration() const
         return std::max(m_engine->ranks->GetIdealIteration(),
                         m_engine->GetBusiestLinkTime(0, m_job.workers));
     }
-    const Time exchange = m_engine->GetBusiestLinkTime(0, m_job.workers) +
-                          m_engine->GetBusiestLinkTime(m_job.workers, GetTaskCount());
+    // Results that switches have summed come back while the push goes on.
+    const double late = m_engine->aggregation ? 1 - m_engine->aggregation->use.share : 1;
+    const Time exchange =
+        m_engine->GetBusiestLinkTime(0, m_job.workers) +
+        Time(late * m_engine->GetBusiestLinkTime(m_job.workers, GetTaskCount()).GetDouble());
     return m_job.options->overlap ? std::max(m_job.model.compute, exchange)
                                   : m_job.model.compute + exchange;
 }

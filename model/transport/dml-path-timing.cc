@@ -45,9 +45,12 @@ DescribePath(const Topology& topology,
         const double ackBits = 8.0 * (config.overhead + ACK_HEADER_BYTES);
         info.baseRtt += links[link].delay + RoundToTime(ackBits / links[link].rate);
     }
-    if (!config.pfc && config.buffer && info.switches > 0)
+    if (!config.pfc && (config.buffer || config.queueLimit > 0) && info.switches > 0)
     {
-        const double bits = 8 * static_cast<double>(*config.buffer);
+        const double bits =
+            8 *
+            static_cast<double>(std::min(config.buffer.value_or(UINT64_MAX),
+                                         config.queueLimit > 0 ? config.queueLimit : UINT64_MAX));
         // A day is as good as any longer time, and fits every time resolution that is in use.
         info.bufferTime = RoundToTime(std::min(bits / info.bottleneckRate, 86'400.0));
     }

@@ -15,6 +15,11 @@
 namespace ns3::dml
 {
 
+namespace detail
+{
+class AggregatorPool;
+} // namespace detail
+
 struct TransportStats
 {
     /// Sent by hosts, retransmissions included.
@@ -64,6 +69,12 @@ class Transport : public Object
     virtual std::string DescribeStall() const = 0;
     /// For fast-forward: whether Connection::HoldControl also stops the messages under way.
     virtual bool HoldsMessages() const;
+
+    /// Null if its switches cannot sum.
+    virtual detail::AggregatorPool* GetAggregators() const
+    {
+        return nullptr;
+    }
 
     /// For the trainings that share its hosts.
     detail::GpuSeats& GetGpuSeats()

@@ -38,7 +38,7 @@ CheckTasks(const JobSpec& job)
     if (job.UsesServers() ? job.servers == 0 || job.servers > JobSpec::MAX_TASKS : job.servers != 0)
     {
         throw Error("servers",
-                    Concat("sync ps and ps-async need between 1 and ",
+                    Concat("sync ps, ps-async and in-network need between 1 and ",
                            JobSpec::MAX_TASKS,
                            " servers, and no other has any"));
     }
@@ -68,6 +68,14 @@ CheckServerOptions(const JobSpec& job)
     const JobOptions& options = *job.options;
     const std::vector<double>& shares = options.sharding.shares;
     Require(options.staleness == 0 || job.sync == "ps", "staleness", "needs sync ps");
+    if (job.IsSummedInNetwork())
+    {
+        Require(!options.compression, "compression", "switches sum only whole gradients");
+        Require(!options.overlap || options.overlap->order == Overlap::Order::AsReady,
+                "overlap",
+                "switches need all workers to send in one order, so in-network has only the order "
+                "ready");
+    }
     if (!job.UsesServers())
     {
         const char* const cause = "needs parameter servers";
@@ -232,7 +240,13 @@ detail::CheckTraining(const JobSpec& job)
 bool
 JobSpec::UsesServers() const
 {
-    return sync == "ps" || sync == "ps-async";
+    return sync == "ps" || sync == "ps-async" || IsSummedInNetwork();
+}
+
+bool
+JobSpec::IsSummedInNetwork() const
+{
+    return sync == "in-network";
 }
 
 bool
@@ -244,7 +258,7 @@ JobSpec::IsInLockstep() const
 bool
 JobSpec::PullsFollowPushes() const
 {
-    return UsesServers() && IsInLockstep() && !options->overlap;
+    return UsesServers() && IsInLockstep() && !options->overlap && !IsSummedInNetwork();
 }
 
 bool

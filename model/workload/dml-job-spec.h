@@ -34,7 +34,7 @@ struct JobSpec
     ModelProfile model;
     uint32_t workers = 0;
     uint32_t gpusPerWorker = 1;
-    /// "ps", "ps-async", or the name of a Collective.
+    /// "ps", "ps-async", "in-network", or the name of a Collective.
     std::string sync = "ring";
     uint32_t servers = 0;
     /// At most: the job may converge earlier.
@@ -57,6 +57,8 @@ struct JobSpec
 
     /// Whether `sync` asks for parameter servers.
     bool UsesServers() const;
+    /// Whether switches sum its gradients on the way to those.
+    bool IsSummedInNetwork() const;
     /// Whether each iteration waits for all the workers.
     bool IsInLockstep() const;
     /// Whether it has servers, and all of an iteration's pushes come before its pulls.

@@ -8,11 +8,16 @@
 namespace ns3::dml::check
 {
 
-Probe::Probe(const Ptr<FabricDevice>& device, Time resolution)
+Probe::Probe(const std::vector<Ptr<FabricDevice>>& devices, Time resolution)
     : m_resolution(resolution)
 {
-    device->TraceConnectWithoutContext("Tx", MakeCallback(&Probe::NoteFrame, this));
-    device->TraceConnectWithoutContext("Queue", MakeCallback(&Probe::NoteQueue, this));
+    for (const Ptr<FabricDevice>& device : devices)
+    {
+        device->TraceConnectWithoutContext("Tx", MakeCallback(&Probe::NoteFrame, this));
+        device->TraceConnect("Queue",
+                             std::to_string(device->GetIfIndex()),
+                             MakeCallback(&Probe::NoteQueue, this));
+    }
 }
 
 Probe::Bin&
@@ -35,10 +40,10 @@ Probe::NoteFrame(const FrameInfo& frame)
 }
 
 void
-Probe::NoteQueue(uint32_t trafficClass, uint64_t bytes)
+Probe::NoteQueue(std::string port, uint32_t trafficClass, uint64_t bytes)
 {
     Bin& bin = GetCurrentBin();
-    m_queueBytes += bytes - std::exchange(m_queueByClass[trafficClass], bytes);
+    m_queueBytes += bytes - std::exchange(m_queues[{std::move(port), trafficClass}], bytes);
     bin.peakQueueBytes = std::max(bin.peakQueueBytes, m_queueBytes);
 }
 

@@ -21,12 +21,12 @@ struct Sample
     std::optional<double> fairness;
 };
 
-/// Watches the data that leaves by one switch port.
+/// Watches the data that leaves by some switch ports, as if they were one.
 class Probe
 {
   public:
     /// It must outlive the run. @param resolution The shortest interval that Summarise can give.
-    Probe(const Ptr<FabricDevice>& device, Time resolution);
+    Probe(const std::vector<Ptr<FabricDevice>>& devices, Time resolution);
     Probe(const Probe&) = delete;
     Probe& operator=(const Probe&) = delete;
 
@@ -49,13 +49,14 @@ class Probe
 
     Bin& GetCurrentBin();
     void NoteFrame(const FrameInfo& frame);
-    void NoteQueue(uint32_t trafficClass, uint64_t bytes);
+    void NoteQueue(std::string port, uint32_t trafficClass, uint64_t bytes);
     std::optional<double> RateFairness(const Sample& sample, Span bins, bool sendersPause) const;
 
     Time m_resolution;
     std::vector<Bin> m_bins;
     std::map<NodeId, Span> m_spans;
-    std::map<uint32_t, uint64_t> m_queueByClass;
+    /// By port and class.
+    std::map<std::pair<std::string, uint32_t>, uint64_t> m_queues;
     uint64_t m_queueBytes = 0;
 };
 

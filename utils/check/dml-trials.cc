@@ -8,6 +8,7 @@ namespace
 {
 
 constexpr NodeId HOSTS_PER_SIDE = 16;
+constexpr NodeId SPINES = 4;
 constexpr size_t MOST_SAMPLES = 150;
 
 /// Times are in units of what the link needs for 1 MB, so that the trials scale with its rate.
@@ -50,10 +51,38 @@ AddPeriodicJobs(Simulation& simulation, Time unit)
     }
 }
 
-Trial
-RunTrial(const TrialSettings& settings, const std::string& name, Workload addWork)
+void
+AddCrossingFlows(Simulation& simulation, Time /*unit*/)
 {
-    Simulation simulation(Dumbbell().HostsPerSide(HOSTS_PER_SIDE).Rate(settings.rate));
+    for (NodeId sender = 0; sender < SPINES; ++sender)
+    {
+        simulation.AddFlow({sender, HOSTS_PER_SIDE + sender, 25'000'000});
+    }
+}
+
+void
+AddSlowLink(Simulation& simulation, Time unit)
+{
+    const LinkId link = simulation.GetTopology().FindLinks("leaf0", "spine0").front();
+    simulation.AddFault({Time(0), link, true, simulation.GetTopology().GetLinks()[link].rate / 4});
+    AddCrossingFlows(simulation, unit);
+}
+
+/// @param hasSpines Otherwise one link joins the two sides.
+Trial
+RunTrial(const TrialSettings& settings,
+         const std::string& name,
+         Workload addWork,
+         bool hasSpines = false)
+{
+    Simulation simulation(
+        hasSpines ? LeafSpine()
+                        .Leaves(2)
+                        .Spines(SPINES)
+                        .HostsPerLeaf(HOSTS_PER_SIDE)
+                        .Rate(settings.rate)
+                        .Build()
+                  : Dumbbell().HostsPerSide(HOSTS_PER_SIDE).Rate(settings.rate).Build());
     simulation.SetNetwork(settings.network);
     for (const auto& [attribute, value] : settings.attributes)
     {
@@ -63,8 +92,17 @@ RunTrial(const TrialSettings& settings, const std::string& name, Workload addWor
     addWork(simulation, unit);
     // An algorithm that crawls is cut short.
     simulation.SetStop(20'000 * unit);
-    const LinkId shared = simulation.GetTopology().FindLinks("switch0", "switch1").front();
-    Probe probe(simulation.GetTransport()->GetFabric()->GetDevice(shared), unit);
+    const Topology& topology = simulation.GetTopology();
+    std::vector<Ptr<FabricDevice>> uplinks;
+    for (const LinkId link :
+         topology.GetLinksFrom(topology.GetLinks()[topology.GetLinksFrom(0).front()].to))
+    {
+        if (!topology.IsHost(topology.GetLinks()[link].to))
+        {
+            uplinks.push_back(simulation.GetTransport()->GetFabric()->GetDevice(link));
+        }
+    }
+    Probe probe(uplinks, unit);
     Results results = simulation.Run();
     std::vector<Sample> samples = probe.Summarise(MOST_SAMPLES, !results.jobs.empty());
     return {name, std::move(results), std::move(samples)};
@@ -78,7 +116,9 @@ RunTrials(const TrialSettings& settings)
     return {RunTrial(settings, "lone flow", AddLoneFlow),
             RunTrial(settings, "incast of 16", AddIncast),
             RunTrial(settings, "staggered flows", AddStaggeredFlows),
-            RunTrial(settings, "two periodic jobs", AddPeriodicJobs)};
+            RunTrial(settings, "two periodic jobs", AddPeriodicJobs),
+            RunTrial(settings, "four paths", AddCrossingFlows, true),
+            RunTrial(settings, "one slow path", AddSlowLink, true)};
 }
 
 } // namespace ns3::dml::check

@@ -19,11 +19,12 @@ struct Trial
 {
     std::string name;
     Results results;
-    /// Of the link that all senders share.
+    /// Of the links that all senders share.
     std::vector<Sample> samples;
 };
 
-/// Runs a lone flow, an incast, staggered flows and two periodic jobs across a dumbbell.
+/// Runs a lone flow, an incast, staggered flows and two periodic jobs across a dumbbell. Then it
+/// runs four flows over four spines, with and without a slow link.
 std::vector<Trial> RunTrials(const TrialSettings& settings);
 
 } // namespace ns3::dml::check

@@ -63,7 +63,8 @@ DescribeTrial(const check::Trial& trial)
             rated > 0 ? detail::FormatFixed(fairness / rated, 3) : "-",
             detail::ShowCount(totals.marks),
             detail::ShowCount(totals.pauses),
-            detail::ShowCount(totals.drops)};
+            detail::ShowCount(totals.drops),
+            detail::ShowCount(totals.trims)};
 }
 
 } // namespace
@@ -89,7 +90,7 @@ Check(const Arguments& arguments)
 
     const std::vector<check::Trial> trials = check::RunTrials(settings);
     std::vector<detail::TextRow> rows{
-        {"trial", "ends", "peak queue", "mean fairness", "marks", "pauses", "drops"}};
+        {"trial", "ends", "peak queue", "mean fairness", "marks", "pauses", "drops", "trims"}};
     std::transform(trials.begin(), trials.end(), std::back_inserter(rows), DescribeTrial);
     detail::PrintTable(std::cout, rows, 1);
     if (check::WriteTrials(trials, settings.rate, folder))

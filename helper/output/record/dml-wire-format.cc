@@ -60,10 +60,15 @@ GetCapturedMac(NodeId node)
 RoceOpcode
 GetOpcode(const FrameInfo& frame)
 {
-    if (frame.kind != FrameKind::Data)
+    // RoCE has no credit and no trimming. A header shows as a packet without payload.
+    if (frame.kind == FrameKind::Feedback || frame.kind == FrameKind::Request ||
+        frame.kind == FrameKind::Credit)
     {
-        return frame.kind == FrameKind::Feedback ? RoceOpcode::CongestionNotification
-                                                 : RoceOpcode::Acknowledge;
+        return RoceOpcode::CongestionNotification;
+    }
+    if (frame.kind != FrameKind::Data && frame.kind != FrameKind::Trimmed)
+    {
+        return RoceOpcode::Acknowledge;
     }
     if (frame.startsMessage)
     {
@@ -89,7 +94,7 @@ EncodeTransport(const FrameInfo& frame, uint32_t queuePair, uint32_t leftOut)
     constexpr uint32_t BACKWARD_CONGESTION = 1U << 30;
     constexpr uint32_t ACK_REQUEST = 1U << 31;
 
-    const bool isFeedback = frame.kind == FrameKind::Feedback;
+    const bool isFeedback = GetOpcode(frame) == RoceOpcode::CongestionNotification;
     Buffer bytes(
         (isFeedback ? NOTIFICATION_BYTES : frame.payloadBytes + GetPadding(frame) - leftOut) +
         INVARIANT_CRC_BYTES);

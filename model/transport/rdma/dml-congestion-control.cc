@@ -59,6 +59,63 @@ CongestionControl::DeclareSwitchHook(TypeId type)
     m_sender->DeclareSwitchHook(type);
 }
 
+void
+CongestionControl::DeclareCredit(TypeId hook, double window)
+{
+    if (!m_isStarting || !hook.HasConstructor() || !(window >= 1))
+    {
+        throw Error(GetInstanceTypeId().GetName() +
+                    " must call UseCredit in OnStart, with a window above zero, for a hook whose "
+                    "own TypeId has AddConstructor");
+    }
+    m_sender->DeclareCredit(hook, std::llround(std::min(window, 1e17)));
+}
+
+void
+CongestionControl::SetCredit(double bytes)
+{
+    if (std::isnan(bytes))
+    {
+        throw Error(GetInstanceTypeId().GetName() + " set a credit that is not a number");
+    }
+    GetSender().SteerCredit(std::llround(std::clamp(bytes, -1e17, 1e17)));
+}
+
+double
+CongestionControl::GetCredit() const
+{
+    return static_cast<double>(GetSender().GetCredit());
+}
+
+void
+CongestionControl::Resend(uint64_t sequence)
+{
+    GetSender().Resend(sequence);
+}
+
+uint64_t
+CongestionControl::GetBytesInFlight() const
+{
+    return GetSender().GetBytesInFlight();
+}
+
+NetworkNeeds
+CongestionControl::GetNetworkNeeds(const NetworkScale& /*scale*/) const
+{
+    return {};
+}
+
+void
+CongestionControl::OnNack(const Nack& /*nack*/)
+{
+    OnLoss(LossSignal::Nak);
+}
+
+void
+CongestionControl::OnCredit(uint64_t /*bytes*/)
+{
+}
+
 std::optional<EcnProfile>
 CongestionControl::GetEcnProfile() const
 {

@@ -3,7 +3,10 @@
 #ifndef DML_CONGESTION_CONTROL_H
 #define DML_CONGESTION_CONTROL_H
 
+#include "dml-receiver-hook.h"
+
 #include "ns3/dml-connection.h"
+#include "ns3/dml-network-scale.h"
 #include "ns3/dml-registry.h"
 #include "ns3/dml-switch-hook.h"
 #include "ns3/nstime.h"
@@ -28,6 +31,9 @@ struct PathInfo
     /// Without PFC, and if the buffer has a given size: what the bottleneck needs to send that
     /// much.
     std::optional<Time> bufferTime = std::nullopt;
+    /// The base RTT of the network's longest path, and at least this one's.
+    Time networkRtt{};
+    bool hasTrimming = false;
 };
 
 /// Its field is that of the packet that caused it, as the receiver left it.
@@ -42,6 +48,31 @@ struct Ack : PacketField
     uint64_t newBytes;
     /// The payload that arrived with an ECN mark since the ACK before.
     uint64_t markedBytes;
+    /// That of the packet that caused it: see PathSelector.
+    uint32_t path = 0;
+};
+
+/// The receiver asks for a packet again, since it was trimmed or refused. It has that one's field.
+struct Nack : PacketField
+{
+    Time now;
+    uint64_t sequence;
+    uint32_t payloadBytes;
+    uint32_t path;
+    /// Whether it was trimmed at the port in front of the receiver.
+    bool wasTrimmedLast;
+};
+
+/// The settings that an algorithm is made for. They are the defaults of a network that names it.
+struct NetworkNeeds
+{
+    std::optional<bool> pfc{};
+    std::optional<bool> trimming{};
+    std::optional<std::string> routing{};
+    std::optional<uint32_t> ackEvery{};
+    /// For NetworkConfig::queueLimit, with trimming and without it.
+    double queueBytes = 0;
+    double queueBytesWithoutTrimming = 0;
 };
 
 enum class LossSignal : uint8_t
@@ -68,6 +99,11 @@ class Steerable
     virtual void DeclareSwitchHook(TypeId type) = 0;
     virtual const FlowContext& GetFlowContext() = 0;
     virtual uint64_t GetNextSequence() const = 0;
+    virtual uint64_t GetBytesInFlight() const = 0;
+    virtual void Resend(uint64_t sequence) = 0;
+    virtual void DeclareCredit(TypeId hook, int64_t window) = 0;
+    virtual void SteerCredit(int64_t bytes) = 0;
+    virtual int64_t GetCredit() const = 0;
 };
 
 } // namespace detail
@@ -86,6 +122,8 @@ class CongestionControl : public Object
 
     static TypeId GetTypeId();
 
+    /// It is asked of an instance that has no connection. By default there are none.
+    virtual NetworkNeeds GetNetworkNeeds(const NetworkScale& scale) const;
     /// How switches should mark this algorithm's packets. By default they do not. Asked after
     /// OnStart.
     virtual std::optional<EcnProfile> GetEcnProfile() const;
@@ -131,6 +169,10 @@ class CongestionControl : public Object
     virtual void OnAck(const Ack& ack);
     /// A control frame from DataPacket::SendFeedback has arrived.
     virtual void OnFeedback(const PacketField& feedback);
+    /// The sender will resend that packet. By default it calls OnLoss.
+    virtual void OnNack(const Nack& nack);
+    /// The receiver has granted so many more bytes.
+    virtual void OnCredit(uint64_t bytes);
     /// The sender is about to retransmit.
     virtual void OnLoss(LossSignal signal);
     virtual void OnTimer(uint32_t timer);
@@ -167,6 +209,27 @@ class CongestionControl : public Object
         DeclareSwitchHook(Hook::GetTypeId());
     }
 
+    /**
+     * In OnStart, after UseField: from now on each packet costs its bytes on the wire in credit,
+     * which a @p Hook in the receiving NIC grants. The sender asks for up to @p window bytes ahead,
+     * and has none at first.
+     */
+    template <typename Hook>
+    void UseCredit(double window)
+    {
+        static_assert(std::is_base_of_v<ReceiverHook, Hook>);
+        DeclareCredit(Hook::GetTypeId(), window);
+    }
+
+    /// Gives it credit that nobody granted, or takes some away. A packet may leave while any is
+    /// left.
+    void SetCredit(double bytes);
+    double GetCredit() const;
+    /// Takes the packet that begins at @p sequence as lost, if it is under way.
+    void Resend(uint64_t sequence);
+    /// The payload that is neither acknowledged nor taken as lost.
+    uint64_t GetBytesInFlight() const;
+
     const FlowContext& GetContext() const;
     /// The offset of the next byte to send. Once an ACK passes it, a round trip is over.
     uint64_t GetNextSequence() const;
@@ -184,6 +247,7 @@ class CongestionControl : public Object
     detail::Steerable& GetSender() const;
     void DeclareField(const std::type_info& type, uint32_t memoryBytes, uint32_t wireBytes);
     void DeclareSwitchHook(TypeId type);
+    void DeclareCredit(TypeId hook, double window);
 
     detail::Steerable* m_sender = nullptr;
     PathInfo m_path{};

@@ -63,6 +63,17 @@ class LossRecovery
         return m_scoreboard && m_scoreboard->HasLost();
     }
 
+    uint64_t GetRepairBytes() const
+    {
+        return m_scoreboard ? m_scoreboard->GetLostBytes() : 0;
+    }
+
+    /// Under selective recovery: see Scoreboard::DeclareLost.
+    void DeclareLost(uint64_t offset, Ticks time)
+    {
+        m_scoreboard->DeclareLost(offset, time);
+    }
+
     Range TakeRepair();
     void NoteSent(const Frame& frame, Ticks now);
     /// @return The payload that it is the first to report as arrived.

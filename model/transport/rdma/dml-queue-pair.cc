@@ -27,13 +27,7 @@ QueuePair::QueuePair(const ConnectionSpec& spec,
              GetConnectionKey(*shared->fabric, spec, true),
              false),
       m_receiver(*this, m_back, *control),
-      m_sender(*this,
-               m_forward,
-               *control,
-               DescribePath(shared->fabric->GetTopology(),
-                            m_forward.GetNominalPath(),
-                            m_back.GetNominalPath(),
-                            m_fabric.config)),
+      m_sender(*this, m_forward, *control, DescribeOwnPath()),
       m_id(shared->pairsMade++)
 {
     dataSource = spec.source;
@@ -56,24 +50,73 @@ QueuePair::DoSend(uint64_t bytes, Callback onDelivered, Callback onAcknowledged)
     m_sender.Post(bytes, std::move(onAcknowledged));
 }
 
+PathInfo
+QueuePair::DescribeOwnPath() const
+{
+    PathInfo path = DescribePath(commons->fabric->GetTopology(),
+                                 m_forward.GetNominalPath(),
+                                 m_back.GetNominalPath(),
+                                 m_fabric.config);
+    path.networkRtt = std::max(path.baseRtt, commons->networkRtt);
+    path.hasTrimming = m_fabric.config.trimming && !m_fabric.config.pfc;
+    return path;
+}
+
 void
 QueuePair::Deliver(Frame* frame, Ticks now)
 {
-    if (!IsClosed() && frame->kind == FrameKind::Data)
+    if (IsClosed())
     {
-        m_receiver.Receive(frame, now);
+        Release(frame);
         return;
     }
-    if (!IsClosed() && frame->kind == FrameKind::Feedback)
+    switch (frame->kind)
     {
+    case FrameKind::Data:
+        m_receiver.Receive(frame, now);
+        return;
+    case FrameKind::Trimmed:
+        m_receiver.ReceiveHeader(frame, now);
+        return;
+    case FrameKind::Request:
+        m_receiver.ReceiveRequest(*frame);
+        break;
+    case FrameKind::Feedback:
         m_control->OnFeedback(PacketField(*frame, m_fabric.frames));
-    }
-    else if (!IsClosed())
-    {
+        break;
+    case FrameKind::Nack:
+        m_sender.ReceiveNack(*frame, now);
+        break;
+    case FrameKind::Credit:
+        m_sender.ReceiveCredit(*frame, now);
+        break;
+    default:
         m_sender.ReceiveAck(*frame, now);
     }
     // The frame counts as in flight until the end, so that a callback cannot free this object.
     Release(frame);
+}
+
+void
+QueuePair::SendControl(FrameKind kind, int64_t total, const PairRoute& route, bool requestsAnswer)
+{
+    Frame* frame = TakeFrame();
+    frame->route = route.GetSwitchPorts();
+    frame->sequence = total;
+    frame->wireBytes = m_fabric.config.overhead + ACK_HEADER_BYTES;
+    frame->kind = kind;
+    frame->queue = CONTROL_QUEUE;
+    frame->hooked = false;
+    frame->requestsAck = requestsAnswer;
+    route.GetNic().SendControl(frame, m_fabric.lane.Now());
+}
+
+Frame*
+QueuePair::MakeCopy(Frame& data)
+{
+    Frame* frame = TakeFrame();
+    m_fabric.frames.Copy(data, *frame);
+    return frame;
 }
 
 void
@@ -119,7 +162,10 @@ void
 QueuePair::Describe(Frame& frame, FrameInfo& info) const
 {
     info.connection = m_id;
-    m_sender.GetMessages().Locate(frame.sequence, m_fabric.config.payload, info);
+    if (frame.kind != FrameKind::Request && frame.kind != FrameKind::Credit)
+    {
+        m_sender.GetMessages().Locate(frame.sequence, m_fabric.config.payload, info);
+    }
 }
 
 void

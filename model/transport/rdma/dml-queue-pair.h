@@ -19,6 +19,10 @@ struct QueuePairCommons : SimpleRefCount<QueuePairCommons>
     TransportStats stats;
     RetransmitSettings retransmit{};
     uint64_t pairsMade = 0;
+    /// See NetworkScale::rtt.
+    Time networkRtt;
+    /// By the NIC's link and the type.
+    std::map<std::pair<LinkId, TypeId>, Ptr<ReceiverHook>> receiverHooks;
     /// If it is set, it is asked about each new pair, and may give null.
     std::function<std::unique_ptr<PairWatcher>(QueuePair&)> makeWatcher;
     /// The transport's, which closes every queue pair before it goes.
@@ -59,6 +63,11 @@ class QueuePair final : public Connection, public FrameOwner
     Frame* TakeFrame();
     void Release(Frame* frame);
     Frame* MakeFeedback(Frame& data) override;
+    /// A Request or a Credit, from the start of @p route.
+    void SendControl(FrameKind kind,
+                     int64_t total,
+                     const PairRoute& route,
+                     bool requestsAnswer = false);
     using Connection::NoteBytesSent;
     const Ptr<QueuePairCommons> commons;
     std::unique_ptr<PairWatcher> watcher;
@@ -110,6 +119,8 @@ class QueuePair final : public Connection, public FrameOwner
     void PrefetchFor(const Frame& frame) const override;
     void Discard(Frame* frame, DropReason reason, Ticks now) override;
     void Describe(Frame& frame, FrameInfo& info) const override;
+    Frame* MakeCopy(Frame& data) override;
+    PathInfo DescribeOwnPath() const;
 
     PortCommons& m_fabric;
     Ptr<CongestionControl> m_control;

@@ -4,6 +4,7 @@
 
 #include "dml-queue-pair.h"
 
+#include "ns3/dml-error.h"
 #include "ns3/dml-path-timing.h"
 
 #include <algorithm>
@@ -33,12 +34,105 @@ void
 RdmaReceiver::Close()
 {
     m_messages.Clear();
+    if (m_flow)
+    {
+        m_flow->m_pair = nullptr;
+    }
+}
+
+void
+RdmaReceiver::UseHook(TypeId hook)
+{
+    Ptr<ReceiverHook>& shared = m_pair.commons->receiverHooks[{m_route.GetNic().GetLink(), hook}];
+    if (!shared)
+    {
+        shared = Instantiate<ReceiverHook>(hook);
+        shared->Attach(m_route.GetNic(), m_pair.commons->fabric->GetCommons().lane);
+    }
+    m_flow = Create<InboundFlow>(m_pair, *shared);
+}
+
+void
+RdmaReceiver::SuspendCredit(bool isSuspended)
+{
+    if (m_flow)
+    {
+        m_flow->m_isSuspended = isSuspended;
+        m_flow->Review();
+    }
+}
+
+void
+RdmaReceiver::ShowToHook(DataPacket& packet, Frame& frame)
+{
+    m_flow->m_demand = std::max(m_flow->m_demand, m_frames.GetExtras(frame).demand);
+    m_flow->m_hook.OnPacket(*m_flow, packet);
+    m_flow->Review();
+}
+
+void
+RdmaReceiver::ReceiveRequest(const Frame& frame)
+{
+    m_flow->m_demand = std::max(m_flow->m_demand, static_cast<int64_t>(frame.sequence));
+    if (frame.requestsAck)
+    {
+        m_flow->SendTotal();
+    }
+    m_flow->Review();
+}
+
+void
+RdmaReceiver::ReceiveHeader(Frame* frame, Ticks now)
+{
+    DataPacket packet(*frame, m_frames);
+    if (m_flow)
+    {
+        ShowToHook(packet, *frame);
+    }
+    // Go-back-N learns of the gap from the next packet.
+    m_selective ? SendNack(frame, now) : m_pair.Release(frame);
+}
+
+void
+RdmaReceiver::SendNack(Frame* frame, Ticks now)
+{
+    if (!m_selective)
+    {
+        throw Error("a receiver can refuse a packet only under selective recovery");
+    }
+    const PathInfo& path = m_control.GetPath();
+    const uint32_t overhead = path.wireBytes - path.payloadBytes;
+    const uint32_t wireBytes = frame->payloadBytes + overhead;
+    frame->wasTrimmedLast = frame->kind == FrameKind::Trimmed && frame->wasTrimmedLast;
+    frame->kind = FrameKind::Nack;
+    frame->route = m_route.GetSwitchPorts();
+    frame->queue = CONTROL_QUEUE;
+    frame->hooked = false;
+    frame->wireBytes = overhead + ACK_HEADER_BYTES;
+    m_route.GetNic().SendControl(frame, now);
+    if (m_flow)
+    {
+        m_flow->m_nacked += wireBytes;
+        m_flow->Review();
+    }
 }
 
 void
 RdmaReceiver::Receive(Frame* frame, Ticks now)
 {
-    m_markedBytes += frame->marked ? frame->payloadBytes : 0;
+    DataPacket packet(*frame, m_frames);
+    const bool wasMarked = frame->marked;
+    m_control.OnReceive(packet);
+    if (m_flow)
+    {
+        ShowToHook(packet, *frame);
+    }
+    if (packet.IsRefused())
+    {
+        SendNack(frame, now);
+        return;
+    }
+    m_markedBytes += wasMarked ? frame->payloadBytes : 0;
     if (frame->sequence == GetExpected() && !m_received.HasGaps())
     {
         m_received.Add({frame->sequence, frame->sequence + frame->payloadBytes});
@@ -47,8 +141,6 @@ RdmaReceiver::Receive(Frame* frame, Ticks now)
     {
         ReceiveOutOfOrder(*frame);
     }
-    DataPacket packet(*frame, m_frames);
-    m_control.OnReceive(packet);
     if (packet.WantsFeedback())
     {
         m_route.GetNic().SendControl(m_pair.MakeFeedback(*frame), now);

@@ -31,6 +31,13 @@ class RdmaReceiver
     void Post(uint64_t bytes, Connection::Callback onDelivered);
     /// Takes a data frame in, and releases it or sends it back as the ACK.
     void Receive(Frame* frame, Ticks now);
+    /// The same for a trimmed header, and its NACK.
+    void ReceiveHeader(Frame* frame, Ticks now);
+    void ReceiveRequest(const Frame& frame);
+    /// From now on, the NIC's instance of @p hook grants the sender's credit.
+    void UseHook(TypeId hook);
+    /// For fast-forward: a sender that is carried wants none.
+    void SuspendCredit(bool isSuspended);
     void Close();
     /// For a PairWatcher: takes the bytes up to @p end as arrived.
     void SkipTo(uint64_t end);
@@ -49,6 +56,8 @@ class RdmaReceiver
     void ReceiveOutOfOrder(Frame& frame);
     void NoteUnreported(uint64_t offset);
     void TurnIntoAck(Frame& frame);
+    void ShowToHook(DataPacket& packet, Frame& frame);
+    void SendNack(Frame* frame, Ticks now);
     void AddSack(Frame& frame);
 
     QueuePair& m_pair;
@@ -56,6 +65,8 @@ class RdmaReceiver
     const PairRoute& m_route;
     /// Only its hook for the receiver is called.
     CongestionControl& m_control;
+    /// Null unless the sender needs credit.
+    Ptr<InboundFlow> m_flow;
     MessageQueue m_messages;
     RangeSet m_received;
     uint64_t m_markedBytes = 0;

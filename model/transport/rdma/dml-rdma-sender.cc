@@ -24,6 +24,7 @@ RdmaSender::RdmaSender(QueuePair& pair,
       m_control(control),
       m_overhead(m_fabric.config.overhead),
       m_queue(FIRST_DATA_QUEUE + pair.GetSpec().trafficClass),
+      m_paths(m_fabric.forwarding->MakePathSelector()),
       m_pacer(path.lineRate, path.wireBytes),
       m_paceTimer(
           m_fabric.lane,
@@ -36,12 +37,20 @@ RdmaSender::RdmaSender(QueuePair& pair,
                  pair.commons->retransmit,
                  path.baseRtt.GetTimeStep(),
                  [this](Ticks now) {
+                     if (m_paths)
+                     {
+                         m_paths->OnSignal(0, PathSignal::Timeout);
+                     }
                      m_control.OnLoss(LossSignal::Timeout);
                      StartOver();
                      Proceed(now);
                  }),
       m_pathBytes(static_cast<uint64_t>(path.baseRtt.GetSeconds() * path.bottleneckRate / 8))
 {
+    if (m_paths)
+    {
+        m_paths->Attach(route.GetHash(), m_fabric.config);
+    }
     control.Attach(*this, path);
 }
 
@@ -91,6 +100,16 @@ RdmaSender::Proceed(Ticks now)
     {
         return;
     }
+    if (LacksCredit())
+    {
+        if (!HasGivenUpOnCredit())
+        {
+            m_credit->Await(CountBacklog(m_recovery.GetNext()),
+                            m_recovery.timer.MayHaveLost(),
+                            now);
+        }
+        return;
+    }
     if (m_pacer.GetNextTime() <= std::max(now, m_route.GetNic().GetFreeTime()))
     {
         m_paceTimer.Cancel();
@@ -105,7 +124,7 @@ RdmaSender::Proceed(Ticks now)
 void
 RdmaSender::TakeTurn(Ticks now)
 {
-    if (MaySend() && m_pacer.GetNextTime() <= now)
+    if (MaySend() && !LacksCredit() && m_pacer.GetNextTime() <= now)
     {
         m_route.GetNic().Transmit(MakePacket(now), now);
     }
@@ -145,10 +164,78 @@ Frame*
 RdmaSender::MakePacket(Ticks time)
 {
     Frame* frame = MakeDataFrame(time);
+    frame->path = m_paths ? m_paths->ChoosePath() % MAX_PATHS : 0;
+    if (m_credit)
+    {
+        PayCredit(*frame);
+    }
     DataPacket packet(*frame, m_fabric.frames);
     m_control.OnSend(packet);
+    if (!m_paths && frame->path != 0)
+    {
+        throw Error(m_control.GetInstanceTypeId().GetName() +
+                    " chose a packet's path, which needs a routing such as reps");
+    }
     NoteSent(*frame, time);
     return frame;
+}
+
+int64_t
+RdmaSender::CountBacklog(uint64_t next) const
+{
+    const uint64_t payload = m_fabric.config.payload;
+    const uint64_t bytes = m_pair.GetBytesQueued() - next + m_recovery.GetRepairBytes();
+    return static_cast<int64_t>(bytes + (bytes + payload - 1) / payload * m_overhead);
+}
+
+void
+RdmaSender::PayCredit(Frame& frame)
+{
+    m_credit->balance -= frame.wireBytes;
+    const uint64_t next = std::max(m_recovery.GetNext(), frame.sequence + frame.payloadBytes);
+    m_fabric.frames.GetExtras(frame).demand = m_credit->Announce(CountBacklog(next));
+    // Only a packet that asks for an ACK starts the timer.
+    frame.requestsAck = frame.requestsAck || m_credit->balance <= 0;
+}
+
+bool
+RdmaSender::HasGivenUpOnCredit() const
+{
+    return m_credit && m_recovery.timer.HasHeavyLoss() &&
+           m_credit->CountTimeouts() > m_pair.commons->retransmit.retryLimit;
+}
+
+void
+RdmaSender::ReceiveCredit(const Frame& frame, Ticks now)
+{
+    if (const int64_t added = m_credit->NoteGrant(static_cast<int64_t>(frame.sequence)); added > 0)
+    {
+        m_credit->StopWaiting();
+        m_control.OnCredit(added);
+        Proceed(now);
+    }
+}
+
+void
+RdmaSender::ReceiveNack(Frame& frame, Ticks now)
+{
+    if (m_credit)
+    {
+        m_credit->NoteNack(frame.payloadBytes + m_overhead);
+    }
+    if (m_paths)
+    {
+        const PathSignal atEnd = frame.marked ? PathSignal::Marked : PathSignal::Clear;
+        m_paths->OnSignal(frame.path, frame.wasTrimmedLast ? atEnd : PathSignal::Trimmed);
+    }
+    m_recovery.DeclareLost(frame.sequence, frame.sentAt);
+    m_control.OnNack({PacketField(frame, m_fabric.frames),
+                      TimeStep(now),
+                      frame.sequence,
+                      frame.payloadBytes,
+                      frame.path,
+                      frame.wasTrimmedLast});
+    Proceed(now);
 }
 
 Frame*
@@ -222,12 +309,17 @@ RdmaSender::ReceiveAck(Frame& frame, Ticks now)
     {
         m_controlTimers->NoteActivity();
     }
+    if (m_paths)
+    {
+        m_paths->OnSignal(frame.path, frame.marked ? PathSignal::Marked : PathSignal::Clear);
+    }
     m_control.OnAck({PacketField(frame, m_fabric.frames),
                      TimeStep(now),
                      TimeStep(rtt),
                      acknowledged,
                      newBytes,
-                     frame.payloadBytes});
+                     frame.payloadBytes,
+                     frame.path});
     const bool mayReorder = m_route.GetSwitchPorts() == nullptr ||
                             (m_lastDetour >= 0 && frame.sentAt - rtt < m_lastDetour);
     if (m_recovery.RevealsLoss(frame, mayReorder, now))
@@ -275,6 +367,10 @@ RdmaSender::SetRisk(LinkRisk risk)
         m_recovery.timer.SetRisk(LinkRisk::Failure, m_sentEnd, m_fabric.lane.Now());
     }
     m_recovery.timer.SetRisk(risk, m_sentEnd, m_fabric.lane.Now());
+    if (m_credit)
+    {
+        Proceed(m_fabric.lane.Now());
+    }
 }
 
 void
@@ -320,6 +416,10 @@ RdmaSender::Close()
     m_route.GetNic().Withdraw(*this);
     m_paceTimer.Cancel();
     m_recovery.timer.Stop();
+    if (m_credit)
+    {
+        m_credit->StopWaiting();
+    }
     if (m_controlTimers)
     {
         m_controlTimers->StopAll();
@@ -341,14 +441,15 @@ RdmaSender::DescribeStall() const
                       " off from host ",
                       m_pair.dataDestination);
     }
-    return m_recovery.timer.HasGivenUp() ? Concat("host ",
-                                                  m_pair.dataSource,
-                                                  " gave up on reaching host ",
-                                                  m_pair.dataDestination,
-                                                  " after ",
-                                                  m_pair.commons->retransmit.retryLimit,
-                                                  " retries were lost")
-                                         : "";
+    return m_recovery.timer.HasGivenUp() || HasGivenUpOnCredit()
+               ? Concat("host ",
+                        m_pair.dataSource,
+                        " gave up on reaching host ",
+                        m_pair.dataDestination,
+                        " after ",
+                        m_pair.commons->retransmit.retryLimit,
+                        " retries were lost")
+               : "";
 }
 
 ControlTimers&
@@ -428,6 +529,60 @@ RdmaSender::DeclareSwitchHook(TypeId type)
 {
     m_pair.switchHook = type;
     m_isHooked = true;
+    if (!m_fabric.config.pfc)
+    {
+        m_recovery.timer.ExpectDrops();
+    }
+}
+
+void
+RdmaSender::DeclareCredit(TypeId hook, int64_t window)
+{
+    m_credit = std::make_unique<CreditRequester>(m_pair,
+                                                 m_fabric.lane,
+                                                 m_route.GetNic().context,
+                                                 [this](Ticks now) { Proceed(now); });
+    m_credit->window = window;
+    m_pair.GetReceiver().UseHook(hook);
+}
+
+void
+RdmaSender::SteerCredit(int64_t bytes)
+{
+    GetCredit();
+    m_credit->balance = bytes;
+    Proceed(m_fabric.lane.Now());
+}
+
+int64_t
+RdmaSender::GetCredit() const
+{
+    if (!m_credit)
+    {
+        throw Error(m_control.GetInstanceTypeId().GetName() +
+                    " has no credit, since it did not call UseCredit in OnStart");
+    }
+    return m_credit->balance;
+}
+
+void
+RdmaSender::Resend(uint64_t sequence)
+{
+    if (m_recovery.IsSelective())
+    {
+        m_recovery.DeclareLost(sequence, NEVER);
+    }
+    else if (sequence >= GetAcknowledged() && sequence < m_recovery.GetNext())
+    {
+        StartOver();
+    }
+    Proceed(m_fabric.lane.Now());
+}
+
+uint64_t
+RdmaSender::GetBytesInFlight() const
+{
+    return m_recovery.GetInFlight();
 }
 
 const FlowContext&
@@ -452,6 +607,12 @@ void
 RdmaSender::Hold(bool sendsOneMore)
 {
     m_heldAt = m_sentEnd + (sendsOneMore ? 1 : 0);
+    m_pair.GetReceiver().SuspendCredit(true);
+    if (m_credit)
+    {
+        // It needs none to drain.
+        Proceed(m_fabric.lane.Now());
+    }
 }
 
 void
@@ -459,6 +620,7 @@ RdmaSender::Resume(Ticks notBefore)
 {
     m_pacer.WaitUntil(m_fabric.lane.Now(), notBefore);
     m_heldAt = UINT64_MAX;
+    m_pair.GetReceiver().SuspendCredit(false);
     m_pacer.NoteResumed(m_fabric.lane.Now());
     Proceed(m_fabric.lane.Now());
 }

@@ -5,11 +5,13 @@
 
 #include "dml-congestion-control.h"
 #include "dml-control-timers.h"
+#include "dml-credit-requester.h"
 #include "dml-loss-recovery.h"
 #include "dml-pacer.h"
 
 #include "ns3/dml-message-queue.h"
 #include "ns3/dml-pair-route.h"
+#include "ns3/dml-path-selector.h"
 
 namespace ns3::dml::detail
 {
@@ -25,6 +27,8 @@ class RdmaSender final : private FrameSource, private Steerable
 
     void Post(uint64_t bytes, Connection::Callback onAcknowledged);
     void ReceiveAck(Frame& frame, Ticks now);
+    void ReceiveNack(Frame& frame, Ticks now);
+    void ReceiveCredit(const Frame& frame, Ticks now);
     /// Starts to load what ReceiveAck will read.
     void PrefetchForAck() const;
 
@@ -100,11 +104,27 @@ class RdmaSender final : private FrameSource, private Steerable
     void DeclareSwitchHook(TypeId type) override;
     const FlowContext& GetFlowContext() override;
     uint64_t GetNextSequence() const override;
+    uint64_t GetBytesInFlight() const override;
+    void Resend(uint64_t sequence) override;
+    void DeclareCredit(TypeId hook, int64_t window) override;
+    void SteerCredit(int64_t bytes) override;
+    int64_t GetCredit() const override;
 
     /// What both sending and an ACK read.
     void PrefetchSelf() const;
     ControlTimers& MakeControlTimers();
+    /// Apart from credit.
     bool MaySend() const;
+
+    bool LacksCredit() const
+    {
+        return m_credit && m_credit->balance <= 0 && m_heldAt == UINT64_MAX;
+    }
+
+    bool HasGivenUpOnCredit() const;
+    /// On the wire, of the bytes from @p next on and of those to repair.
+    int64_t CountBacklog(uint64_t next) const;
+    void PayCredit(Frame& frame);
     /// Arranges the next turn at the NIC, if there is something to send.
     void Proceed(Ticks now);
     Frame* MakeDataFrame(Ticks now);
@@ -135,6 +155,9 @@ class RdmaSender final : private FrameSource, private Steerable
     uint8_t m_queue;
     bool m_startsRun = false;
     bool m_isHooked = false;
+    /// Each null unless it is in use.
+    std::unique_ptr<CreditRequester> m_credit;
+    Ptr<PathSelector> m_paths;
     Pacer m_pacer;
     Timer m_paceTimer;
     LossRecovery m_recovery;

@@ -4,8 +4,11 @@
 
 #include "dml-queue-pair.h"
 
+#include "ns3/dml-aggregator-pool.h"
 #include "ns3/dml-error.h"
+#include "ns3/dml-forwarding.h"
 #include "ns3/dml-pause-cycle.h"
+#include "ns3/dml-switch-port.h"
 #include "ns3/simulator.h"
 #include "ns3/uinteger.h"
 
@@ -40,9 +43,11 @@ RdmaTransport::GetTypeId()
 
 RdmaTransport::RdmaTransport(const Ptr<Fabric>& fabric)
     : Transport(fabric),
-      m_commons(Create<detail::QueuePairCommons>())
+      m_commons(Create<detail::QueuePairCommons>()),
+      m_aggregators(std::make_unique<detail::AggregatorPool>(fabric))
 {
     m_commons->fabric = fabric;
+    m_commons->networkRtt = NetworkScale(fabric->GetTopology(), fabric->GetConfig()).rtt;
     ResolveControl("");
     fabric->TraceConnectWithoutContext("Reroute", MakeCallback(&RdmaTransport::Reroute, this));
     fabric->GetCommons().onChange = [this] {
@@ -64,7 +69,17 @@ RdmaTransport::DoDispose()
     {
         pair->Close();
     }
+    detail::Forwarding& forwarding = m_commons->fabric->GetForwarding();
+    for (LinkId link = 0; link < GetTopology().GetLinks().size(); ++link)
+    {
+        if (auto* port = dynamic_cast<detail::SwitchPort*>(&forwarding.GetPort(link)))
+        {
+            port->ClearHooks();
+        }
+    }
     m_pairs.clear();
+    m_commons->receiverHooks.clear();
+    m_aggregators->Close();
     m_commons->makeWatcher = nullptr;
     m_commons->fabric->GetCommons().onChange = nullptr;
     Transport::DoDispose();
@@ -84,7 +99,9 @@ RdmaTransport::ConnectHosts(const ConnectionSpec& spec)
 {
     const NetworkConfig& config = m_commons->fabric->GetConfig();
     const TypeId control = ResolveControl(spec.congestionControl);
-    m_commons->retransmit = {m_leastTimeout.GetTimeStep(), m_retryLimit, config.pfc};
+    m_commons->retransmit = {m_leastTimeout.GetTimeStep(),
+                             m_retryLimit,
+                             config.pfc || (config.trimming && config.IsSelective())};
     ForgetClosedPairs();
     // That many take about a megabyte, which fills the cache of one core.
     constexpr size_t MOST_CACHED_PAIRS = 512;
@@ -100,6 +117,13 @@ void
 RdmaTransport::Reroute()
 {
     TellOpenPairs(&detail::QueuePair::Reroute);
+    m_aggregators->Reroute();
+}
+
+detail::AggregatorPool*
+RdmaTransport::GetAggregators() const
+{
+    return m_aggregators.get();
 }
 
 void
@@ -181,7 +205,11 @@ RdmaTransport::GetClassCount() const
 TransportStats
 RdmaTransport::GetStats() const
 {
-    return m_commons->stats;
+    TransportStats stats = m_commons->stats;
+    stats.dataPackets += m_aggregators->stats.dataPackets;
+    stats.retransmissions += m_aggregators->stats.retransmissions;
+    stats.payloadBytes += m_aggregators->stats.payloadBytes;
+    return stats;
 }
 
 LinkStats

@@ -9,6 +9,7 @@ namespace ns3::dml
 {
 namespace detail
 {
+class AggregatorPool;
 class QueuePair;
 struct QueuePairCommons;
 } // namespace detail
@@ -31,6 +32,7 @@ class RdmaTransport : public Transport
     TransportStats GetStats() const override;
     LinkStats GetLinkStats(LinkId link) const override;
     std::string DescribeStall() const override;
+    detail::AggregatorPool* GetAggregators() const override;
     /// For fast-forward.
     detail::QueuePairCommons& GetCommons() const;
 
@@ -44,6 +46,7 @@ class RdmaTransport : public Transport
     TypeId ResolveControl(const std::string& name) const;
 
     Ptr<detail::QueuePairCommons> m_commons;
+    std::unique_ptr<detail::AggregatorPool> m_aggregators;
     std::vector<Ptr<detail::QueuePair>> m_pairs;
     size_t m_pairsAfterSweep = 0;
     Time m_leastTimeout;

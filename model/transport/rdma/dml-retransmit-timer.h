@@ -14,7 +14,7 @@ struct RetransmitSettings
 {
     Ticks leastTimeout;
     uint32_t retryLimit;
-    /// Whether only a link can lose a packet.
+    /// Whether only a link can lose a packet without a NACK.
     bool lossless;
 };
 
@@ -65,6 +65,17 @@ class RetransmitTimer
     /// The path has this risk from now on. What was sent up to @p sentEnd met the risk before.
     void SetRisk(LinkRisk risk, uint64_t sentEnd, Ticks now);
     void Stop();
+
+    /// A switch may drop its packets after all.
+    void ExpectDrops()
+    {
+        m_settings.lossless = false;
+    }
+
+    bool HasHeavyLoss() const
+    {
+        return m_risk == LinkRisk::HeavyLoss;
+    }
 
     /// False only if the fabric is lossless and nothing unacknowledged has crossed a risky link.
     bool MayHaveLost() const

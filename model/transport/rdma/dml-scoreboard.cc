@@ -3,6 +3,7 @@
 #include "dml-scoreboard.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace ns3::dml::detail
 {
@@ -37,6 +38,22 @@ Scoreboard::DeclareLostBefore(Ticks time)
     return m_lostBytes > lostBefore;
 }
 
+void
+Scoreboard::DeclareLost(uint64_t offset, Ticks time)
+{
+    for (auto sent = m_sent.begin(); sent != m_sent.end() && sent->time <= time; ++sent)
+    {
+        if (Range& packet = sent->packet;
+            packet.begin == offset && packet.end > offset && !m_arrived.Contains(offset))
+        {
+            m_lost.Push(packet);
+            m_lostBytes += std::exchange(packet.end, offset) - offset;
+            break;
+        }
+    }
+    DropArrivedFronts();
+}
+
 Range
 Scoreboard::TakeLost()
 {
@@ -50,7 +67,8 @@ Scoreboard::TakeLost()
 void
 Scoreboard::DropArrivedFronts()
 {
-    while (!m_sent.empty() && m_arrived.Contains(m_sent.front().packet.begin))
+    while (!m_sent.empty() && (m_sent.front().packet.begin == m_sent.front().packet.end ||
+                               m_arrived.Contains(m_sent.front().packet.begin)))
     {
         m_sent.pop_front();
     }

@@ -22,6 +22,14 @@ class Scoreboard
     /// any.
     bool DeclareLostBefore(Ticks time);
 
+    /// The same for the packet that begins at @p offset, if it was last sent by @p time.
+    void DeclareLost(uint64_t offset, Ticks time);
+
+    uint64_t GetLostBytes() const
+    {
+        return m_lostBytes;
+    }
+
     bool HasLost() const
     {
         return !m_lost.empty();
@@ -43,7 +51,8 @@ class Scoreboard
 
     RangeSet m_arrived;
     uint64_t m_arrivedBytes = 0;
-    /// In the order of sending. Packets that have arrived are dropped when they reach the front.
+    /// In the order of sending. Packets that have arrived or were emptied are dropped when they
+    /// reach the front.
     CompactQueue<Sent> m_sent;
     CompactQueue<Range> m_lost;
     uint64_t m_lostBytes = 0;

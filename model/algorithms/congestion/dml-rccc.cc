@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "dml-pull-pacer.h"
+#include "dml-ultra-ethernet.h"
+
+#include "ns3/boolean.h"
+#include "ns3/simulator.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace ns3::dml
+{
+
+namespace
+{
+
+/// Credit alone protects only the last hop, so this slows down for marks and trims before that.
+class RcccPacer : public PullPacer
+{
+  public:
+    static TypeId GetTypeId()
+    {
+        static const TypeId tid =
+            TypeId("ns3::dml::RcccPacer")
+                .SetParent<PullPacer>()
+                .SetGroupName("Dml")
+                .AddConstructor<RcccPacer>()
+                .AddAttribute("HeedsFabric",
+                              "Whether congestion before the last hop slows the credit down.",
+                              BooleanValue(true),
+                              MakeBooleanAccessor(&RcccPacer::m_heedsFabric),
+                              MakeBooleanChecker());
+        return tid;
+    }
+
+    RcccPacer()
+    {
+        m_packets = 4;
+    }
+
+    void OnPacket(InboundFlow& flow, DataPacket& packet) override
+    {
+        if (!m_heedsFabric)
+        {
+            return;
+        }
+        if (const Time now = Simulator::Now(); now >= m_roundEnd)
+        {
+            EndRound();
+            m_roundEnd = now + flow.GetNetworkRtt();
+        }
+        ++m_round.packets;
+        m_round.whole += packet.IsTrimmed() ? 0 : 1;
+        m_round.marked += !packet.IsTrimmed() && packet.IsMarked() ? 1 : 0;
+        m_round.trimmedEarly += packet.IsTrimmed() && !packet.WasTrimmedLast() ? 1 : 0;
+    }
+
+  private:
+    struct Round
+    {
+        double packets = 0;
+        double whole = 0;
+        double marked = 0;
+        double trimmedEarly = 0;
+    };
+
+    void EndRound()
+    {
+        constexpr double TOLERATED_MARKS = 0.3;
+        constexpr double STEP = 0.01;
+        const Round round = std::exchange(m_round, {});
+        m_marks = (m_marks + round.marked / std::max(round.whole, 1.0)) / 2;
+        if (round.trimmedEarly > 0 || m_marks > TOLERATED_MARKS)
+        {
+            m_share -= round.trimmedEarly / std::max(round.packets, 1.0);
+            m_share *= 1 - std::max(m_marks - TOLERATED_MARKS, 0.0) / 2;
+            m_boost = 1;
+        }
+        else
+        {
+            m_share += round.marked > 0 ? STEP : STEP * m_boost;
+            m_boost = std::min(2 * m_boost, 1 / STEP);
+        }
+        m_share = std::clamp(m_share, STEP, 1.0);
+    }
+
+    Round m_round;
+    Time m_roundEnd;
+    /// A moving mean of the marked share.
+    double m_marks = 0;
+    /// It doubles in each round without a cut.
+    double m_boost = 1;
+    bool m_heedsFabric = false;
+};
+
+NS_OBJECT_ENSURE_REGISTERED(RcccPacer);
+
+/// `rccc`: Ultra Ethernet's credit. A sender speculates until it hears from the receiver.
+class Rccc : public CongestionControl
+{
+  public:
+    static TypeId GetTypeId()
+    {
+        static const TypeId tid = TypeId("ns3::dml::Rccc")
+                                      .SetParent<CongestionControl>()
+                                      .SetGroupName("Dml")
+                                      .AddConstructor<Rccc>();
+        return tid;
+    }
+
+    NetworkNeeds GetNetworkNeeds(const NetworkScale& scale) const override
+    {
+        return GetUltraEthernetNeeds(scale);
+    }
+
+    std::optional<EcnProfile> GetEcnProfile() const override
+    {
+        EcnProfile profile = GetUltraEthernetMarking(GetPath());
+        profile.marksLastHop = false;
+        return profile;
+    }
+
+    void OnStart() override
+    {
+        UseCredit<RcccPacer>(GetUltraEthernetWindow(GetPath()));
+        SetRate(PullPacer::LOAD * GetPath().lineRate);
+        OnResume(Time());
+    }
+
+    void OnResume(Time /*idleFor*/) override
+    {
+        m_isSpeculating = true;
+        SetCredit(GetUltraEthernetWindow(GetPath()));
+    }
+
+    void OnCredit(uint64_t bytes) override
+    {
+        StopSpeculating(static_cast<double>(bytes));
+    }
+
+    void OnNack(const Nack& /*nack*/) override
+    {
+        StopSpeculating(0);
+    }
+
+    std::optional<Time> GetSettlingTime() const override
+    {
+        return 256 * GetPath().networkRtt;
+    }
+
+    bool IsSteadyAlone() const override
+    {
+        return true;
+    }
+
+  private:
+    void StopSpeculating(double granted)
+    {
+        if (std::exchange(m_isSpeculating, false))
+        {
+            SetCredit(std::min(GetCredit(), granted));
+        }
+    }
+
+    bool m_isSpeculating = false;
+};
+
+DML_REGISTER(CongestionControl, Rccc, "rccc");
+
+} // namespace
+
+} // namespace ns3::dml

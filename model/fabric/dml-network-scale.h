@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef DML_NETWORK_SCALE_H
+#define DML_NETWORK_SCALE_H
+
+#include "dml-network-config.h"
+
+#include "ns3/dml-topology.h"
+
+namespace ns3::dml
+{
+
+/// What settings are made from that must be the same for all of a network's connections.
+struct NetworkScale
+{
+    NetworkScale(const Topology& topology, const NetworkConfig& config);
+
+    /// That of the slowest NIC.
+    double rate;
+    /// Of a full packet.
+    double packetBytes;
+    /// Without queues, from the first host to the one that is furthest from it.
+    Time rtt;
+
+    /// The bytes that `rate` sends in `rtt`.
+    double GetBdp() const;
+};
+
+} // namespace ns3::dml
+
+#endif // DML_NETWORK_SCALE_H

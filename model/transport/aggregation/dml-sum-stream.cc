@@ -1,0 +1,509 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "dml-sum-stream.h"
+
+#include "ns3/dml-forwarding.h"
+#include "ns3/dml-network-scale.h"
+#include "ns3/dml-switch-port.h"
+#include "ns3/simulator.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+namespace ns3::dml::detail
+{
+
+SumStream::SumStream(const Ptr<Fabric>& fabric, std::vector<FlowKey> workers, TransportStats& stats)
+    : m_fabric(fabric),
+      m_commons(fabric->GetCommons()),
+      m_stats(stats),
+      m_keys(std::move(workers)),
+      m_paths(FindPaths()),
+      m_tree(m_paths),
+      m_workers(m_keys.size()),
+      m_aggregators(m_tree.nodes.size()),
+      m_timer(m_commons.lane, Simulator::NO_CONTEXT, [this](Ticks now) { Expire(now); }),
+      m_timeout(16 * NetworkScale(fabric->GetTopology(), fabric->GetConfig()).rtt.GetTimeStep() + 1)
+{
+    stopsAtSwitches = true;
+}
+
+std::vector<Path>
+SumStream::FindPaths() const
+{
+    Router& router = m_commons.forwarding->GetRouter();
+    std::vector<Path> paths;
+    for (const FlowKey& key : m_keys)
+    {
+        const std::optional<NicPair> nics = router.FindWorkingNics(key);
+        paths.push_back(nics ? router.GetPath(*nics, key.hash) : Path());
+    }
+    return paths;
+}
+
+uint64_t
+SumStream::GetValue(uint32_t worker, uint64_t offset)
+{
+    return HashPair(worker, offset);
+}
+
+void
+SumStream::Post(uint32_t worker,
+                uint64_t bytes,
+                Connection::Callback onSummed,
+                Connection::Callback onResult)
+{
+    Worker& own = m_workers[worker];
+    own.summed.Push(bytes, m_commons.config.payload, std::move(onSummed));
+    own.results.Push(bytes, m_commons.config.payload, std::move(onResult));
+    own.posted += bytes;
+    FillWindow(worker);
+    if (std::exchange(m_doublings, 0) > 0)
+    {
+        StartTimer();
+    }
+}
+
+void
+SumStream::FillWindow(uint32_t worker)
+{
+    Worker& own = m_workers[worker];
+    while (!m_isClosed && !m_tree.nodes.empty() && own.next < own.posted &&
+           own.sent.size() < m_slots)
+    {
+        const Range packet{
+            own.next,
+            std::min(own.next + m_commons.config.payload, own.results.FindEnd(own.next))};
+        own.next = packet.end;
+        own.sent.push_back({packet, m_commons.lane.Now()});
+        m_stats.payloadBytes += packet.end - packet.begin;
+        Send(packet,
+             {m_tree.leaves[worker], SumTree::NONE, m_epoch, false, GetValue(worker, packet.begin)},
+             nullptr);
+    }
+}
+
+void
+SumStream::Resend(uint32_t worker, Ticks time)
+{
+    Worker& own = m_workers[worker];
+    for (Sent& sent : own.sent)
+    {
+        if (sent.time < time && !own.received.Contains(sent.packet.begin))
+        {
+            sent.time = m_commons.lane.Now();
+            ++m_stats.retransmissions;
+            Send(sent.packet,
+                 {m_tree.leaves[worker],
+                  worker,
+                  m_epoch,
+                  false,
+                  GetValue(worker, sent.packet.begin)},
+                 nullptr);
+        }
+    }
+}
+
+SumStream::Header&
+SumStream::GetHeader(Frame& frame) const
+{
+    return *reinterpret_cast<Header*>(m_commons.frames.GetExtras(frame).field.data());
+}
+
+void
+SumStream::Send(Range packet, Header header, EventHandler* ingress)
+{
+    if (!std::exchange(m_isAnnounced, true))
+    {
+        for (size_t node = 1; node < m_tree.nodes.size(); ++node)
+        {
+            Port& port = m_commons.forwarding->GetPort(m_tree.nodes[node].link);
+            port.NoteForeignFrames();
+            port.GetPeer().NoteForeignFrames();
+        }
+        m_commons.NoteChange();
+    }
+    ++m_frames;
+    Frame* frame = m_commons.frames.Take();
+    frame->owner = this;
+    frame->route = nullptr;
+    frame->sequence = packet.begin;
+    frame->payloadBytes = packet.end - packet.begin;
+    frame->wireBytes = frame->payloadBytes + m_commons.config.overhead;
+    frame->kind = FrameKind::Data;
+    frame->queue = m_queue;
+    frame->hooked = frame->marked = frame->requestsAck = false;
+    frame->handler = ingress;
+    GetHeader(*frame) = header;
+
+    const LinkId up = m_tree.nodes[header.node].link;
+    Port& port = m_commons.forwarding->GetPort(header.isResult ? Topology::Reverse(up) : up);
+    if (ingress != nullptr)
+    {
+        static_cast<SwitchPort&>(port).Send(frame, m_commons.lane.Now());
+        return;
+    }
+    ++m_stats.dataPackets;
+    m_outlets.try_emplace(port.GetLink(), static_cast<HostPort&>(port))
+        .first->second.Push(frame, m_commons.lane.Now());
+}
+
+void
+SumStream::Deliver(Frame* frame, Ticks now)
+{
+    const Header header = GetHeader(*frame);
+    const Range packet{frame->sequence, frame->sequence + frame->payloadBytes};
+    if (m_isClosed || header.epoch != m_epoch || frame->kind != FrameKind::Data)
+    {
+        Discard(frame, DropReason::LinkDown, now);
+        return;
+    }
+    const SumTree::Node& node = m_tree.nodes[header.node];
+    if (!header.isResult)
+    {
+        node.parent == 0 ? SumAtServer(packet, header)
+                         : SumAtSwitch(packet, header, frame->handler);
+    }
+    else if (node.worker != SumTree::NONE)
+    {
+        TakeResult(node.worker, packet, header.value);
+    }
+    else
+    {
+        m_aggregators[header.node].slots.erase(packet.begin);
+        m_aggregators[header.node].finished.Add(packet);
+        SendDown(header.node, packet, header, frame->handler);
+    }
+    // Last, so that a callback cannot free this object.
+    Release(frame);
+}
+
+void
+SumStream::SumAtSwitch(Range packet, Header header, EventHandler* ingress)
+{
+    header.node = m_tree.nodes[header.node].parent;
+    const size_t children = m_tree.nodes[header.node].children.size();
+    // A slot cannot tell whether it has a resent packet already, so those go by.
+    if (header.worker == SumTree::NONE && children > 1)
+    {
+        Aggregator& aggregator = m_aggregators[header.node];
+        if (aggregator.finished.Contains(packet.begin))
+        {
+            return;
+        }
+        const auto slot = aggregator.slots.try_emplace(packet.begin).first;
+        header.value = slot->second.value += header.value;
+        if (++slot->second.count < children)
+        {
+            return;
+        }
+        aggregator.slots.erase(slot);
+    }
+    Send(packet, header, ingress);
+}
+
+void
+SumStream::SumAtServer(Range packet, const Header& header)
+{
+    if (m_summed.Contains(packet.begin))
+    {
+        if (const auto sum = m_sums.find(packet.begin);
+            sum != m_sums.end() && header.worker != SumTree::NONE && packet.end <= m_localEnd)
+        {
+            SendDown(0, packet, {0, header.worker, m_epoch, true, sum->second}, nullptr);
+        }
+        return;
+    }
+    std::map<uint32_t, Branch>& branches = m_open[packet.begin];
+    Branch& branch = branches[header.node];
+    const uint32_t workers = m_tree.nodes[header.node].workers;
+    if (header.worker == SumTree::NONE)
+    {
+        // It holds those that were resent too.
+        branch.sum = {header.value, workers};
+    }
+    else if (branch.sum.count < workers && branch.resenders.insert(header.worker).second)
+    {
+        branch.sum = {branch.sum.value + header.value, branch.sum.count + 1};
+    }
+    Partial total;
+    for (const auto& [node, each] : branches)
+    {
+        total = {total.value + each.sum.value, total.count + each.sum.count};
+    }
+    if (total.count == m_workers.size())
+    {
+        m_open.erase(packet.begin);
+        Publish(packet, total.value);
+    }
+}
+
+void
+SumStream::Publish(Range packet, uint64_t sum)
+{
+    m_sums.emplace(packet.begin, sum);
+    m_summed.Add(packet);
+    packet.end <= m_localEnd ? SendDown(0, packet, {0, SumTree::NONE, m_epoch, true, sum}, nullptr)
+                             : m_waiting.push_back(packet);
+    // A real server learns from the workers' later packets which results they have.
+    uint64_t known = UINT64_MAX;
+    for (Worker& worker : m_workers)
+    {
+        known = std::min(known, worker.received.GetPrefixEnd());
+        worker.summed.CompleteUpTo(m_summed.GetPrefixEnd());
+    }
+    m_sums.erase(m_sums.begin(), m_sums.lower_bound(known));
+}
+
+void
+SumStream::SendDown(uint32_t node, Range packet, Header header, EventHandler* ingress)
+{
+    if (header.worker == SumTree::NONE)
+    {
+        for (const uint32_t child : m_tree.nodes[node].children)
+        {
+            header.node = child;
+            Send(packet, header, ingress);
+        }
+        return;
+    }
+    for (header.node = m_tree.leaves[header.worker]; m_tree.nodes[header.node].parent != node;)
+    {
+        header.node = m_tree.nodes[header.node].parent;
+    }
+    Send(packet, header, ingress);
+}
+
+void
+SumStream::TakeResult(uint32_t worker, Range packet, uint64_t sum)
+{
+    Worker& own = m_workers[worker];
+    if (own.received.Add(packet) == 0)
+    {
+        return;
+    }
+    if (onSum)
+    {
+        onSum(worker, packet.begin, sum);
+    }
+    m_doublings = 0;
+    // Results come in order, so one that was passed over is lost.
+    const auto sent = std::find_if(own.sent.begin(), own.sent.end(), [&](const Sent& each) {
+        return each.packet.begin == packet.begin;
+    });
+    if (sent != own.sent.begin() && sent != own.sent.end())
+    {
+        Resend(worker, sent->time);
+    }
+    while (!own.sent.empty() && own.sent.front().packet.end <= own.received.GetPrefixEnd())
+    {
+        own.sent.pop_front();
+    }
+    FillWindow(worker);
+    own.results.CompleteUpTo(own.received.GetPrefixEnd());
+}
+
+void
+SumStream::SetLocalEnd(uint64_t end)
+{
+    m_localEnd = end;
+    for (const Range& packet :
+         m_tree.nodes.empty() ? std::vector<Range>() : std::exchange(m_waiting, {}))
+    {
+        packet.end <= end ? SendDown(0,
+                                     packet,
+                                     {0, SumTree::NONE, m_epoch, true, m_sums.at(packet.begin)},
+                                     nullptr)
+                          : m_waiting.push_back(packet);
+    }
+}
+
+void
+SumStream::SetSlots(uint32_t slots)
+{
+    // What was posted under more memory must still get through.
+    m_slots = std::max(slots, 1U);
+}
+
+void
+SumStream::SetClass(uint32_t trafficClass)
+{
+    m_queue = FIRST_DATA_QUEUE + trafficClass;
+    latestQueue = m_queue;
+    for (auto& [link, outlet] : m_outlets)
+    {
+        outlet.SetQueue(m_queue, m_commons.lane.Now());
+    }
+    for (size_t node = 1; node < m_tree.nodes.size(); ++node)
+    {
+        Port& up = m_commons.forwarding->GetPort(m_tree.nodes[node].link);
+        for (Port* port : {&up, &up.GetPeer()})
+        {
+            if (auto* queues = dynamic_cast<SwitchPort*>(port))
+            {
+                queues->Promote(*this, m_commons.lane.Now());
+            }
+        }
+    }
+}
+
+void
+SumStream::Discard(Frame* frame, DropReason /*reason*/, Ticks /*now*/)
+{
+    // Until then a timeout could only mistake a straggler for a loss.
+    if (!m_isClosed && !m_timer.IsSet())
+    {
+        StartTimer();
+    }
+    Release(frame);
+}
+
+void
+SumStream::Release(Frame* frame)
+{
+    m_commons.frames.Give(frame);
+    --m_frames;
+}
+
+void
+SumStream::StartTimer()
+{
+    // After that it waits for a new message or a new route, so that a stuck run comes to rest.
+    constexpr uint32_t MOST_DOUBLINGS = 20;
+    if (m_doublings <= MOST_DOUBLINGS && !m_tree.nodes.empty())
+    {
+        m_timer.Set(m_commons.lane.Now() + (m_timeout << m_doublings));
+    }
+}
+
+void
+SumStream::Expire(Ticks now)
+{
+    bool isWaiting = false;
+    for (uint32_t worker = 0; worker < m_workers.size(); ++worker)
+    {
+        Resend(worker, now - m_timeout + 1);
+        isWaiting = isWaiting || !m_workers[worker].sent.empty();
+    }
+    if (isWaiting)
+    {
+        ++m_doublings;
+        StartTimer();
+    }
+}
+
+void
+SumStream::Reroute()
+{
+    if (m_isClosed)
+    {
+        return;
+    }
+    if (std::vector<Path> paths = FindPaths(); paths != m_paths)
+    {
+        m_paths = std::move(paths);
+        m_tree = SumTree(m_paths);
+        m_aggregators.assign(m_tree.nodes.size(), {});
+        m_open.clear();
+        m_isAnnounced = false;
+        ++m_epoch;
+    }
+    m_timer.Cancel();
+    m_doublings = 0;
+    StartTimer();
+    SetLocalEnd(m_localEnd);
+    for (uint32_t worker = 0; worker < m_workers.size(); ++worker)
+    {
+        FillWindow(worker);
+    }
+}
+
+void
+SumStream::Close()
+{
+    m_isClosed = true;
+    m_timer.Cancel();
+    for (auto& [link, outlet] : m_outlets)
+    {
+        for (IntrusiveFifo<Frame> frames = outlet.Clear(); !frames.IsEmpty();)
+        {
+            Release(frames.Pop());
+        }
+    }
+    for (Worker& worker : m_workers)
+    {
+        worker.summed.Clear();
+        worker.results.Clear();
+    }
+}
+
+double
+SumStream::CountPacketsInRtt() const
+{
+    const double bits = 8.0 * (m_commons.config.payload + m_commons.config.overhead);
+    double most = 0;
+    double slowest = INFINITY;
+    for (const FlowKey& key : m_keys)
+    {
+        double seconds = 0;
+        for (const LinkId id :
+             m_fabric->GetNominalRouter().GetPath(key.nics.value_or(NicPair()), key.hash))
+        {
+            const LinkSpec& link = m_fabric->GetTopology().GetLinks()[id];
+            seconds += 2 * (link.delay.GetSeconds() + bits / link.rate);
+            slowest = std::min(slowest, link.rate);
+        }
+        most = std::max(most, seconds);
+    }
+    return most * slowest / bits;
+}
+
+LinkShares
+SumStream::GetLinks(uint32_t worker) const
+{
+    LinkShares shares;
+    for (uint32_t node = m_tree.nodes.empty() ? 0 : m_tree.leaves[worker]; node != 0;
+         node = m_tree.nodes[node].parent)
+    {
+        shares[m_tree.nodes[node].link] = 1.0 / m_tree.nodes[node].workers;
+    }
+    return shares;
+}
+
+size_t
+SumStream::CountSlotsInUse() const
+{
+    size_t slots = 0;
+    for (const Aggregator& aggregator : m_aggregators)
+    {
+        slots += aggregator.slots.size();
+    }
+    return slots;
+}
+
+void
+SumStream::Describe(Frame& frame, FrameInfo& info) const
+{
+    const Header& header = GetHeader(frame);
+    const bool isCurrent = header.epoch == m_epoch;
+    uint32_t node = isCurrent ? header.node : 0;
+    // A sum is shown as its first worker's.
+    while (isCurrent && m_tree.nodes[node].worker == SumTree::NONE)
+    {
+        node = m_tree.nodes[node].children.front();
+    }
+    const NicPair nics = m_keys[isCurrent ? m_tree.nodes[node].worker : 0].nics.value_or(NicPair());
+    const std::vector<LinkSpec>& links = m_fabric->GetTopology().GetLinks();
+    info.source = links[header.isResult ? nics.destination : nics.source].from;
+    info.destination = links[header.isResult ? nics.source : nics.destination].from;
+    info.packetNumber = frame.sequence / m_commons.config.payload;
+}
+
+Frame*
+SumStream::MakeFeedback(Frame& /*data*/)
+{
+    return nullptr;
+}
+
+} // namespace ns3::dml::detail
