@@ -44,6 +44,9 @@ BindValues(py::module_& module)
                                   has.bandwidth,
                                   ')');
         });
+    py::class_<AggregatorUse>(module, "AggregatorUse")
+        .def_readonly("wanted", &AggregatorUse::wanted)
+        .def_readonly("share", &AggregatorUse::share);
     py::class_<LinkSpec>(module, "Link")
         .def_readonly("source", &LinkSpec::from)
         .def_readonly("target", &LinkSpec::to)
@@ -262,6 +265,16 @@ BindClusterView(py::module_& module)
             "flows",
             [](const View& view, const JobState& job) { return view->GetFlows(job.id); },
             py::arg("job"))
+        .def(
+            "aggregator_use",
+            [](const View& view, const JobState& job) { return view->GetAggregatorUse(job.id); },
+            py::arg("job"))
+        .def(
+            "aggregator_memory",
+            [](const View& view, int64_t node) {
+                return view->GetAggregatorMemory(RequireNode(view, node));
+            },
+            py::arg("node"))
         .def("route_links", GetRouteLinks, py::arg("job"), py::arg("flow"), py::arg("route"));
 }
 

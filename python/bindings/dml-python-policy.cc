@@ -89,7 +89,9 @@ class PythonPolicy : public QueuePolicy,
             decision.plans.push_back({plan[0].cast<JobId>(),
                                       plan[1].cast<std::optional<double>>(),
                                       ReadOptionalTime(plan[2], "delay"),
-                                      plan[3].cast<std::vector<uint32_t>>()});
+                                      plan[3].cast<std::vector<uint32_t>>(),
+                                      std::nullopt,
+                                      plan[4].cast<std::optional<uint64_t>>()});
         }
         return decision;
     }

@@ -22,7 +22,18 @@ from .core.results import Results
 from .errors import Error, SimulationWarning
 
 if TYPE_CHECKING:
-    from ._core import Ack, ClusterView, FlowContext, Job, JobFlow, Link, PathInfo, Resources
+    from ._core import (
+        Ack,
+        AggregatorUse,
+        ClusterView,
+        FlowContext,
+        Job,
+        JobFlow,
+        Link,
+        Nack,
+        PathInfo,
+        Resources,
+    )
     from .core.comparison import Comparison
     from .core.registry import register
     from .core.scenario import Scenario
@@ -36,6 +47,7 @@ __path__ = pkgutil.extend_path(__path__, __name__)
 
 __all__ = [
     "Ack",
+    "AggregatorUse",
     "ClusterView",
     "Comparison",
     "Compressor",
@@ -49,6 +61,7 @@ __all__ = [
     "Job",
     "JobFlow",
     "Link",
+    "Nack",
     "PathInfo",
     "PlacementEnv",
     "PlacementPolicy",

@@ -42,6 +42,13 @@ class JobFlow:
     links: dict[int, float]
 
 @final
+class AggregatorUse:
+    """The bytes that a job wants in each switch to run at line rate, and the share that it has."""
+
+    wanted: dict[int, int]
+    share: float
+
+@final
 class Job:
     """A job as it was when the view was asked. Two are equal if their `id` is."""
 
@@ -113,6 +120,8 @@ class ClusterView:
     def links_from(self, node: int) -> list[int]: ...
     def link_bytes(self, link: int) -> int: ...
     def flows(self, job: Job) -> list[JobFlow]: ...
+    def aggregator_use(self, job: Job) -> AggregatorUse: ...
+    def aggregator_memory(self, node: int) -> int: ...
     def route_links(self, job: Job, flow: int, route: int) -> dict[int, float]: ...
 
 @final
@@ -121,12 +130,22 @@ class Ack:
     sequence: int
     new_bytes: int
     marked_bytes: int
+    path: int
+
+@final
+class Nack:
+    sequence: int
+    payload_bytes: int
+    path: int
+    was_trimmed_last: bool
 
 @final
 class PathInfo:
     line_rate: float
     bottleneck_rate: float
     base_rtt: float
+    network_rtt: float
+    has_trimming: bool
     switches: int
     payload_bytes: int
     wire_bytes: int
@@ -149,6 +168,11 @@ class Sender:
     def set_rate(self, rate: float, /) -> None: ...
     def set_window(self, window: float, /) -> None: ...
     def set_class(self, traffic_class: int, /) -> None: ...
+    def bytes_in_flight(self) -> int: ...
+    def resend(self, sequence: int, /) -> None: ...
+    def use_credit(self, window: float, /) -> None: ...
+    def credit(self) -> float: ...
+    def set_credit(self, wire_bytes: float, /) -> None: ...
     def start_timer(self, timer: int, delay: float, /) -> None: ...
     def stop_timer(self, timer: int, /) -> None: ...
 

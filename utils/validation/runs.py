@@ -5,6 +5,7 @@ import csv
 import json
 import os
 import subprocess
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,6 +23,8 @@ class Run:
     skipped: int
     cpu_seconds: float
     flow_times: list[float]
+    #: Each flow's two hosts, and when its last byte arrived.
+    flow_ends: list[tuple[tuple[int, int], float]]
     packets: int
     packets_skipped: int
     exposed: dict[str, float]
@@ -37,6 +40,10 @@ class Runner:
 
     def start(self, mode: str, name: str, scenario: Keys) -> Future[Run]:
         return self._pool.submit(self._run, mode, name, scenario)
+
+    def call(self, action: Callable[..., str], *arguments: object) -> Future[str]:
+        """Takes its turn among the runs."""
+        return self._pool.submit(action, *arguments)
 
     def _run(self, mode: str, name: str, scenario: Keys) -> Run:
         folder = self._folder / mode / name
@@ -56,7 +63,7 @@ class Runner:
         with (folder / "jobs.csv").open(newline="") as table:
             jobs = list(csv.DictReader(table))
         with (folder / "flows.csv").open(newline="") as table:
-            flow_times = [float(flow["fct_s"] or "nan") for flow in csv.DictReader(table)]
+            flows = list(csv.DictReader(table))
         with (folder / "communication.csv").open(newline="") as table:
             exposed = {row["kind"]: float(row["exposed_s"]) for row in csv.DictReader(table)}
         return Run(
@@ -65,7 +72,8 @@ class Runner:
             summary["iterations_simulated"],
             summary["iterations_skipped"],
             summary["cpu_s"],
-            flow_times,
+            [float(flow["fct_s"] or "nan") for flow in flows],
+            [((int(f["src"]), int(f["dst"])), float(f["finish_s"] or "nan")) for f in flows],
             summary["data_packets"],
             summary["packets_skipped"],
             exposed,

@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: GPL-2.0-only
-"""Prints the tables that compare fast-forward and the fluid transport with full packet runs."""
+"""Prints the manual's tables of evidence: against full packet runs, hardware and peers."""
 
 import argparse
 import csv
@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import mean, median
 
 import gpus
+import htsim
 import packets
 import traces
 from runs import Run, Runner
@@ -150,6 +151,7 @@ def main() -> None:
     tables |= packets.TABLES
     tables |= traces.TABLES
     tables |= gpus.TABLES
+    tables |= htsim.TABLES
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", choices=tables)
     parser.add_argument("-o", "--output", type=Path, default=Path("results/validation"))
@@ -157,6 +159,9 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=5, help="full runs of each scenario")
     parser.add_argument("--tolerance", type=float, default=0.01)
     parser.add_argument("--data", type=Path, help="the folder that holds measured/ and traces/")
+    parser.add_argument("--suites", type=Path, help="uet-htsim's htsim/sim/datacenter")
+    parser.add_argument("--programs", type=Path, help="the folder that holds htsim_uec")
+    parser.add_argument("--controls", nargs="+", help="the congestion controls to run")
     parser.add_argument(
         "--keep-full",
         action="store_true",
@@ -168,6 +173,8 @@ def main() -> None:
         and options.data is None
     ):
         parser.error(f"the table {options.table} needs --data")
+    if options.table in htsim.TABLES and not (options.suites and options.programs):
+        parser.error(f"the table {options.table} needs --suites and --programs")
     tables[options.table](Runner(options.output, ["full"] if options.keep_full else []), options)
 
 

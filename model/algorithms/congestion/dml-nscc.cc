@@ -25,6 +25,11 @@ class Nscc : public CongestionControl
                 .SetParent<CongestionControl>()
                 .SetGroupName("Dml")
                 .AddConstructor<Nscc>()
+                .AddAttribute("InitialWindow",
+                              "In packets; 0 for 1.5 BDPs, which is also the most.",
+                              DoubleValue(0),
+                              MakeDoubleAccessor(&Nscc::m_firstPackets),
+                              MakeDoubleChecker<double>(0, 1e9))
                 .AddAttribute("TargetDelay",
                               "The queueing delay that it aims at, in the network's RTTs; 0 for "
                               "0.75 with trimming, and 1 without.",
@@ -69,7 +74,7 @@ class Nscc : public CongestionControl
         m_wirePerPayload = 1.0 * path.wireBytes / path.payloadBytes;
         m_secondsPerStep = TimeStep(1).GetSeconds();
         m_most = GetUltraEthernetWindow(path);
-        Apply(m_most);
+        Apply(m_firstPackets > 0 ? m_firstPackets * path.wireBytes : m_most);
     }
 
     void OnAck(const Ack& ack) override
@@ -251,6 +256,7 @@ class Nscc : public CongestionControl
     double m_wirePerPayload = 0;
     double m_secondsPerStep = 0;
 
+    double m_firstPackets = 0;
     double m_targetRtts = 0;
     double m_gamma = 0;
     double m_delayGain = 0;

@@ -4,6 +4,7 @@
 #include "dml-ultra-ethernet.h"
 
 #include "ns3/boolean.h"
+#include "ns3/double.h"
 #include "ns3/simulator.h"
 
 #include <algorithm>
@@ -45,15 +46,18 @@ class RcccPacer : public PullPacer
         {
             return;
         }
-        if (const Time now = Simulator::Now(); now >= m_roundEnd)
-        {
-            EndRound();
-            m_roundEnd = now + flow.GetNetworkRtt();
-        }
+        m_rtt = flow.GetNetworkRtt();
+        CatchUp();
         ++m_round.packets;
         m_round.whole += packet.IsTrimmed() ? 0 : 1;
         m_round.marked += !packet.IsTrimmed() && packet.IsMarked() ? 1 : 0;
         m_round.trimmedEarly += packet.IsTrimmed() && !packet.WasTrimmedLast() ? 1 : 0;
+    }
+
+    void OnTimer() override
+    {
+        CatchUp();
+        PullPacer::OnTimer();
     }
 
   private:
@@ -64,6 +68,16 @@ class RcccPacer : public PullPacer
         double marked = 0;
         double trimmedEarly = 0;
     };
+
+    /// Rounds without packets count too, until they change nothing.
+    void CatchUp()
+    {
+        for (const Time now = Simulator::Now(); now > m_roundEnd;)
+        {
+            EndRound();
+            m_roundEnd = m_share < 1 ? m_roundEnd + m_rtt : std::max(m_roundEnd + m_rtt, now);
+        }
+    }
 
     void EndRound()
     {
@@ -87,6 +101,7 @@ class RcccPacer : public PullPacer
 
     Round m_round;
     Time m_roundEnd;
+    Time m_rtt;
     /// A moving mean of the marked share.
     double m_marks = 0;
     /// It doubles in each round without a cut.
@@ -102,10 +117,16 @@ class Rccc : public CongestionControl
   public:
     static TypeId GetTypeId()
     {
-        static const TypeId tid = TypeId("ns3::dml::Rccc")
-                                      .SetParent<CongestionControl>()
-                                      .SetGroupName("Dml")
-                                      .AddConstructor<Rccc>();
+        static const TypeId tid =
+            TypeId("ns3::dml::Rccc")
+                .SetParent<CongestionControl>()
+                .SetGroupName("Dml")
+                .AddConstructor<Rccc>()
+                .AddAttribute("InitialWindow",
+                              "In packets; 0 for 1.5 BDPs, which is also the most.",
+                              DoubleValue(0),
+                              MakeDoubleAccessor(&Rccc::m_firstPackets),
+                              MakeDoubleChecker<double>(0, 1e9));
         return tid;
     }
 
@@ -131,7 +152,8 @@ class Rccc : public CongestionControl
     void OnResume(Time /*idleFor*/) override
     {
         m_isSpeculating = true;
-        SetCredit(GetUltraEthernetWindow(GetPath()));
+        const double most = GetUltraEthernetWindow(GetPath());
+        SetCredit(m_firstPackets > 0 ? std::min(m_firstPackets * GetPath().wireBytes, most) : most);
     }
 
     void OnCredit(uint64_t bytes) override
@@ -164,6 +186,7 @@ class Rccc : public CongestionControl
     }
 
     bool m_isSpeculating = false;
+    double m_firstPackets = 0;
 };
 
 DML_REGISTER(CongestionControl, Rccc, "rccc");

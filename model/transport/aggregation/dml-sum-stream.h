@@ -22,7 +22,7 @@ namespace ns3::dml::detail
 
 /**
  * The packets that switches sum for one server, and their results on the way back. Each worker
- * sends the same stream of bytes, and a result stands for the ACK. README.md has the protocol.
+ * sends the same stream of bytes, and a result stands for the ACK. ../README.md has the protocol.
  */
 class SumStream final : public FrameOwner
 {

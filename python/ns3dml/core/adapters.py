@@ -78,11 +78,15 @@ class _Answer:
         rate = value.worker_rate
         if rate is not None:
             rate = self.real(rate, "worker_rate, in bits a second,", may_be_infinite=True)
+        memory = value.aggregator_memory
+        if memory is not None:
+            memory = self.number(memory, "aggregator_memory, in whole bytes,", 64)
         return (
             self.job(value.job),
             rate,
             self.time(value.delay, "delay"),
             [self.number(route, "a route") for route in self.items(value.routes, "routes")],
+            memory,
         )
 
 
@@ -189,8 +193,14 @@ class SourceAdapter:
 class ControlAdapter:
     def __init__(self, get_control: Callable[[str], Any]) -> None:
         self.control: CongestionControl = get_control("cc")
-        # The one hook that runs for every packet.
+        # The hooks that run for every packet.
         self.watches_sends = type(self.control).on_send is not CongestionControl.on_send
+        self.chooses_paths = type(self.control).choose_path is not CongestionControl.choose_path
+
+    def choose_path(self, sequence: int) -> int | None:
+        method = self.control.choose_path
+        path = method(sequence)
+        return None if path is None else _Answer(method).number(path, "a path from 0 to 255", 8)
 
     def start(self, sender: Sender) -> None:
         self.control._dml_sender = sender

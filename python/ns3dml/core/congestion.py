@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 from ..errors import Error
 
 if TYPE_CHECKING:
-    from .._core import Ack, FlowContext, PathInfo, Sender
+    from .._core import Ack, FlowContext, Nack, PathInfo, Sender
 
 
 @dataclass(frozen=True)
@@ -33,11 +33,22 @@ class CongestionControl:
     def on_start(self) -> None:
         """The connection is set up, and `path` can be read."""
 
+    def choose_path(self, sequence: int) -> int | None:
+        """A number from 0 to 255 for the next packet, or None to leave it to `routing: reps`."""
+        return None
+
     def on_send(self, sequence: int, payload_bytes: int) -> None:
         """A packet is about to leave."""
 
     def on_ack(self, ack: Ack) -> None:
         """An ACK has arrived."""
+
+    def on_nack(self, nack: Nack) -> None:
+        """A packet was trimmed, and will be resent."""
+        self.on_loss("nak")
+
+    def on_credit(self, wire_bytes: int) -> None:
+        """The receiver has granted so many more bytes."""
 
     def on_loss(self, signal: Literal["nak", "timeout"]) -> None:
         """The sender is about to retransmit."""
@@ -81,6 +92,28 @@ class CongestionControl:
 
     def set_class(self, traffic_class: int) -> None:
         self.__sender().set_class(traffic_class)
+
+    def get_bytes_in_flight(self) -> int:
+        """The payload that is neither acknowledged nor taken as lost."""
+        return self.__sender().bytes_in_flight()
+
+    def resend(self, sequence: int) -> None:
+        """Takes the packet that begins there as lost, if it is under way."""
+        self.__sender().resend(sequence)
+
+    def use_credit(self, window: float) -> None:
+        """In `on_start`: packets cost credit, which the receiver grants at its line rate.
+
+        The sender asks for up to `window` bytes on the wire ahead, and has none at first.
+        """
+        self.__sender().use_credit(window)
+
+    def get_credit(self) -> float:
+        return self.__sender().credit()
+
+    def set_credit(self, wire_bytes: float) -> None:
+        """Gives it credit that nobody granted, or takes some away."""
+        self.__sender().set_credit(wire_bytes)
 
     def start_timer(self, timer: int, delay: float) -> None:
         """Calls `on_timer(timer)` once. Timers are 0 to 15, and starting a running one moves it."""

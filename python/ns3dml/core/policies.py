@@ -49,6 +49,8 @@ class TrafficPlan:
     delay: float | None = None
     # One for each of `view.flows(job)`.
     routes: Iterable[int] = ()
+    # Under `sync: in-network`, the most bytes that it may have in each switch.
+    aggregator_memory: int | None = None
 
 
 @dataclass
