@@ -16,7 +16,7 @@ constexpr size_t FETCH_STEP = 2;
 void
 FetchNeeds(const Event& event)
 {
-    Prefetch(event.handler);
+    Prefetch(event.handler, 2 * CACHE_LINE_BYTES);
     Prefetch(event.needs != nullptr ? event.needs : &event, 2 * CACHE_LINE_BYTES);
 }
 

@@ -26,15 +26,18 @@ RangeSet::Merge(Range range)
     }
     if (*end < range.begin)
     {
-        end = &m_runs.emplace_hint(after, range.begin, range.begin)->second;
+        after = m_runs.emplace_hint(after, range.begin, range.begin);
+        end = &(after++)->second;
     }
     uint64_t known = *end;
     *end = range.end;
-    for (; after != m_runs.end() && after->first <= *end; after = m_runs.erase(after))
+    auto last = after;
+    for (; last != m_runs.end() && last->first <= *end; ++last)
     {
-        known += after->second - after->first;
-        *end = std::max(*end, after->second);
+        known += last->second - last->first;
+        *end = std::max(*end, last->second);
     }
+    m_runs.erase(after, last);
     return *end - known;
 }
 

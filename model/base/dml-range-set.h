@@ -3,8 +3,8 @@
 #ifndef DML_RANGE_SET_H
 #define DML_RANGE_SET_H
 
+#include <boost/container/flat_map.hpp>
 #include <cstdint>
-#include <map>
 
 namespace ns3::dml::detail
 {
@@ -54,7 +54,7 @@ class RangeSet
 
     uint64_t m_prefixEnd = 0;
     /// From begin to end. No two touch.
-    std::map<uint64_t, uint64_t> m_runs;
+    boost::container::flat_map<uint64_t, uint64_t> m_runs;
 };
 
 } // namespace ns3::dml::detail

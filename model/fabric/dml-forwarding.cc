@@ -25,6 +25,17 @@ Forwarding::Forwarding(const Topology& topology, TypeId balancer)
             m_tables[node].balancer->m_random = RandomStream(RandomUse::Balancing, node);
         }
     }
+    NoteLinks();
+}
+
+void
+Forwarding::NoteLinks()
+{
+    m_ends.clear();
+    for (const LinkSpec& link : m_topology.GetLinks())
+    {
+        m_ends.push_back({link.from, link.to, link.isUp && !m_topology.IsHost(link.to)});
+    }
 }
 
 void
@@ -78,6 +89,7 @@ Forwarding::Reroute(const Topology& topology)
 {
     m_topology = topology;
     m_router.Forget();
+    NoteLinks();
     for (Table& table : m_tables)
     {
         table.ports.clear();
@@ -92,7 +104,7 @@ Forwarding::GetNextPorts(NodeId node, LinkId nic)
     {
         table.ports.resize(m_tables.size());
     }
-    const std::vector<PortView>*& ports = table.ports[m_topology.GetLinks()[nic].to];
+    const std::vector<PortView>*& ports = table.ports[m_ends[nic].to];
     if (ports == nullptr)
     {
         const auto [set, isNew] = table.portSets.try_emplace(m_router.GetLinksToNic(node, nic));
@@ -110,9 +122,9 @@ Forwarding::ChoosePort(NodeId node, const Frame& frame, Ticks now)
 {
     const FrameOwner& owner = *frame.owner;
     const LinkId nic = frame.IsForward() ? owner.nics.destination : owner.nics.source;
-    const LinkSpec& end = m_topology.GetLinks()[nic];
+    const LinkEnds& end = m_ends[nic];
     // A frame may still be on its way when its flow moves to a cable between the two hosts.
-    if (!end.isUp || (end.to != node && m_topology.IsHost(end.to)))
+    if (!end.leadsToSwitch)
     {
         return nullptr;
     }
@@ -133,18 +145,22 @@ Forwarding::ChoosePort(NodeId node, const Frame& frame, Ticks now)
             return port.GetLink();
         });
     }
+    else if (m_isBySender)
+    {
+        choice = HashPair(owner.flowHash + frame.path, node) % ports.size();
+    }
     else if (ports.size() > 1)
     {
         const uint32_t trafficClass = frame.queue - FIRST_DATA_QUEUE;
         choice = balancer->Choose(
-            {TimeStep(now), owner.flowHash, end.from, trafficClass, frame.wireBytes, frame.path},
+            {TimeStep(now), owner.flowHash, end.from, trafficClass, frame.wireBytes},
             ports);
         if (choice >= ports.size())
         {
             throw Error(Concat(m_balancer.GetName(), " chose port ", choice, " of ", ports.size()));
         }
     }
-    return &static_cast<SwitchPort&>(GetPort(ports[choice].GetLink()));
+    return const_cast<SwitchPort*>(ports[choice].m_port);
 }
 
 } // namespace ns3::dml::detail

@@ -23,6 +23,13 @@ class Forwarding
 
     /// Whether data keeps to its ECMP path.
     bool IsPerFlow() const;
+
+    /// Whether ChoosePort only hashes what the sender chose, and so may be asked ahead of time.
+    bool IsBySender() const
+    {
+        return m_isBySender;
+    }
+
     /// For a connection. Null if switches choose by themselves.
     Ptr<PathSelector> MakePathSelector() const;
     /// The port of @p link, if it is at the switch of @p own and @p frame could go on from its end.
@@ -47,6 +54,15 @@ class Forwarding
         std::map<std::vector<LinkId>, std::vector<PortView>> portSets;
     };
 
+    /// What each hop needs to know of the destination's link. It is small, so as to stay cached.
+    struct LinkEnds
+    {
+        NodeId from;
+        NodeId to;
+        bool leadsToSwitch;
+    };
+
+    void NoteLinks();
     const std::vector<PortView>& GetNextPorts(NodeId node, LinkId nic);
 
     Topology m_topology;
@@ -55,6 +71,7 @@ class Forwarding
     bool m_isBySender;
     std::optional<FluidRouting> m_fluidRouting;
     std::vector<Port*> m_ports;
+    std::vector<LinkEnds> m_ends;
     std::vector<Table> m_tables;
 };
 

@@ -24,8 +24,6 @@ struct RouteRequest
     NodeId destination;
     uint32_t trafficClass;
     uint32_t wireBytes;
-    /// From the sender's PathSelector.
-    uint32_t path = 0;
 };
 
 /// What a routing comes to over many packets, for the transport `fluid` and for fast-forward.

@@ -23,9 +23,9 @@ PathSelector::OnSignal(uint32_t /*path*/, PathSignal /*signal*/)
 }
 
 size_t
-PathSelector::Choose(const RouteRequest& packet, const std::vector<PortView>& ports)
+PathSelector::Choose(const RouteRequest& /*packet*/, const std::vector<PortView>& /*ports*/)
 {
-    return detail::HashPair(packet.flowHash + packet.path, ports.front().GetLink()) % ports.size();
+    throw Error("switches hash a sender's path without asking its selector");
 }
 
 void

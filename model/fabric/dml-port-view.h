@@ -9,6 +9,7 @@ namespace ns3::dml
 {
 namespace detail
 {
+class Forwarding;
 class SwitchPort;
 } // namespace detail
 
@@ -39,6 +40,8 @@ class PortView
     /// @}
 
   private:
+    friend class detail::Forwarding;
+
     const detail::SwitchPort* m_port;
 };
 

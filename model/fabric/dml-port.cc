@@ -10,8 +10,8 @@ Port::Port(PortCommons& commons, LinkId link, const LinkSpec& spec)
       m_ticksPerByte(8 * TicksPerSecond() / spec.rate),
       m_delay(spec.delay.GetTimeStep()),
       m_commons(commons),
-      m_link(link),
       m_node(spec.from),
+      m_link(link),
       m_rate(spec.rate),
       m_lossDraws(RandomUse::Loss, link)
 {

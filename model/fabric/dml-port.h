@@ -190,7 +190,7 @@ class alignas(64) Port : public EventHandler
             m_sentQueues |= Bit(frame->queue);
         }
         frame->handler = m_peer;
-        frame->needs = frame->route != nullptr ? *frame->route : nullptr;
+        frame->needs = frame->route != nullptr ? static_cast<void*>(*frame->route) : frame->owner;
         m_commons.lane.Schedule(frame, m_busy.Get() + m_delay);
         if (m_watched)
         {
@@ -284,6 +284,10 @@ class alignas(64) Port : public EventHandler
     /// Counted only once a switch hook might ask.
     std::unique_ptr<std::array<uint64_t, FIRST_DATA_QUEUE + NetworkConfig::MAX_CLASSES>>
         m_sentByQueue;
+
+    /// The data frame that probably leaves next. It is only for prefetching.
+    const Frame* m_expected = nullptr;
+    NodeId m_node;
     uint64_t m_sentQueues = 0;
     LinkStats m_stats;
     std::unique_ptr<PortTraces> m_traces;
@@ -301,7 +305,6 @@ class alignas(64) Port : public EventHandler
     LinkRisk m_risk = LinkRisk::None;
     uint8_t m_lastServed = 0;
     LinkId m_link;
-    NodeId m_node;
     double m_rate;
     double m_reserved = 0;
     double m_lossRate = 0;

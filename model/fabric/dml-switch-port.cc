@@ -54,16 +54,24 @@ SwitchPort::Handle(Event* event, Ticks now)
 void
 SwitchPort::PrefetchFor(const Event* event) const
 {
-    if (!IsWake(event))
+    constexpr size_t USED_BYTES = sizeof(*this) - sizeof(m_hooks);
+    if (IsWake(event))
     {
-        Prefetch(static_cast<const Frame*>(event)->route);
+        Prefetch(this, USED_BYTES);
+        if (m_expected != nullptr)
+        {
+            Prefetch(m_expected->route);
+            Prefetch(m_expected->owner);
+        }
     }
-    else if (const uint64_t data = m_backlogged >> FIRST_DATA_QUEUE; data != 0)
+    else if (const Frame& frame = *static_cast<const Frame*>(event); frame.route != nullptr)
     {
-        // Control frames go first, but they have only just come and so are still cached.
-        const Frame& frame = *m_classes[FIRST_DATA_QUEUE + __builtin_ctzll(data)].waiting.Front();
         Prefetch(frame.route);
-        Prefetch(&frame.owner->ecn, sizeof(frame.owner->ecn));
+    }
+    else if (m_commons.forwarding->IsBySender() && frame.kind == FrameKind::Data &&
+             !frame.owner->stopsAtSwitches)
+    {
+        Prefetch(m_commons.forwarding->ChoosePort(GetNode(), frame, 0), USED_BYTES);
     }
 }
 
@@ -139,6 +147,10 @@ SwitchPort::Enqueue(Frame* frame, SwitchPort& ingress, Ticks now)
         {
             m_traces->queue(frame->queue - FIRST_DATA_QUEUE, state.waitingBytes);
         }
+    }
+    if (!m_awake)
+    {
+        ExpectToSend(m_expected = frame);
     }
     state.waiting.Push(frame);
     m_backlogged |= Bit(frame->queue);
@@ -217,7 +229,7 @@ SwitchPort::Dequeue(uint8_t queue, Ticks now)
 {
     ClassQueue& state = m_classes[queue];
     Frame* frame = state.waiting.Pop();
-    ExpectToSend(state.waiting.Front());
+    ExpectToSend(m_expected = state.waiting.Front());
     m_backlogged &= state.waiting.IsEmpty() ? ~Bit(queue) : ~uint64_t{0};
     if (queue < FIRST_DATA_QUEUE)
     {

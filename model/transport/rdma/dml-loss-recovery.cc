@@ -36,6 +36,7 @@ LossRecovery::NoteSent(const Frame& frame, Ticks now)
     if (frame.requestsAck)
     {
         m_requestedEnd = std::max(m_requestedEnd, end);
+        m_openRequest = now;
         timer.NoteAckRequested(now);
     }
 }
@@ -43,6 +44,7 @@ LossRecovery::NoteSent(const Frame& frame, Ticks now)
 uint64_t
 LossRecovery::ReadAck(Frame& ack, FramePool& frames, Ticks now)
 {
+    NoteAnswer(ack.sentAt);
     const Range inOrder{std::min(m_acknowledged, ack.sequence), ack.sequence};
     uint64_t newBytes =
         m_scoreboard ? m_scoreboard->NoteArrived(inOrder) : inOrder.end - inOrder.begin;

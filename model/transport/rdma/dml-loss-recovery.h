@@ -53,6 +53,13 @@ class LossRecovery
         return m_requestedEnd > m_acknowledged;
     }
 
+    /// Whether a repair waits, and the latest packet that asked for an answer has got one. Those
+    /// that count as in flight may then have arrived without a word.
+    bool IsRepairOverdue() const
+    {
+        return m_openRequest == NEVER && HasRepair();
+    }
+
     bool IsSelective() const
     {
         return m_scoreboard != nullptr;
@@ -72,6 +79,12 @@ class LossRecovery
     void DeclareLost(uint64_t offset, Ticks time)
     {
         m_scoreboard->DeclareLost(offset, time);
+    }
+
+    /// An ACK or a NACK has come for the packet that left at @p sentAt.
+    void NoteAnswer(Ticks sentAt)
+    {
+        m_openRequest = sentAt >= m_openRequest ? NEVER : m_openRequest;
     }
 
     Range TakeRepair();
@@ -96,6 +109,8 @@ class LossRecovery
     /// The end of the furthest packet that asked for an ACK.
     uint64_t m_requestedEnd = 0;
     /// @}
+    /// When the latest packet that asked for an ACK left, until it is answered.
+    Ticks m_openRequest = NEVER;
     uint64_t m_probeWindow = NOT_PROBING;
     /// Null under go-back-N.
     std::unique_ptr<Scoreboard> m_scoreboard;

@@ -90,7 +90,7 @@ RdmaSender::MaySend() const
     // With no ACK on its way, nothing would ever reopen a window that has shrunk.
     const uint64_t inFlight = m_recovery.GetInFlight();
     return inFlight < std::min(m_window, m_recovery.GetProbeWindow()) || !m_recovery.AwaitsAck() ||
-           inFlight == 0;
+           inFlight == 0 || m_recovery.IsRepairOverdue();
 }
 
 void
@@ -229,6 +229,7 @@ RdmaSender::ReceiveNack(Frame& frame, Ticks now)
         m_paths->OnSignal(frame.path, frame.wasTrimmedLast ? atEnd : PathSignal::Trimmed);
     }
     m_recovery.DeclareLost(frame.sequence, frame.sentAt);
+    m_recovery.NoteAnswer(frame.sentAt);
     m_control.OnNack({PacketField(frame, m_fabric.frames),
                       TimeStep(now),
                       frame.sequence,
