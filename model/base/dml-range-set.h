@@ -4,6 +4,7 @@
 #define DML_RANGE_SET_H
 
 #include <boost/container/flat_map.hpp>
+#include <boost/container/small_vector.hpp>
 #include <cstdint>
 
 namespace ns3::dml::detail
@@ -54,7 +55,7 @@ class RangeSet
 
     uint64_t m_prefixEnd = 0;
     /// From begin to end. No two touch.
-    boost::container::flat_map<uint64_t, uint64_t> m_runs;
+    boost::container::small_flat_map<uint64_t, uint64_t, 4> m_runs;
 };
 
 } // namespace ns3::dml::detail

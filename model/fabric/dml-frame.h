@@ -136,6 +136,15 @@ class FramePool : public Pool<Frame>
         Prefetch(GetExtras(frame).field.data(), MAX_FIELD_BYTES);
     }
 
+    void PrefetchSack(const Frame& frame) const
+    {
+        if (frame.extras != 0)
+        {
+            Prefetch(&m_extras[frame.extras / BLOCK_SIZE][frame.extras % BLOCK_SIZE].sack,
+                     sizeof(FrameExtras) - MAX_FIELD_BYTES);
+        }
+    }
+
   private:
     static constexpr uint32_t BLOCK_SIZE = 256;
 

@@ -130,14 +130,11 @@ SwitchPort::Enqueue(Frame* frame, SwitchPort& ingress, Ticks now)
     ClassQueue& state = m_classes[frame->queue];
     if (frame->queue >= FIRST_DATA_QUEUE)
     {
-        const uint64_t paused = ingress.m_pfc.GetPaused();
-        if (!(m_commons.config.pfc ? ingress.m_pfc.Admit(frame->ingressQueue, frame->wireBytes)
-                                   : AdmitLossy(frame, now)))
+        if (!(m_commons.config.pfc ? ingress.AdmitLossless(*frame, now) : AdmitLossy(frame, now)))
         {
             Shed(frame, now);
             return;
         }
-        ingress.AnnouncePauses(paused, now);
         state.waitingBytes += frame->wireBytes;
         m_waitingBytes += frame->wireBytes;
         m_stats.peakQueueBytes = std::max<uint64_t>(m_stats.peakQueueBytes, m_waitingBytes);
@@ -148,13 +145,25 @@ SwitchPort::Enqueue(Frame* frame, SwitchPort& ingress, Ticks now)
             m_traces->queue(frame->queue - FIRST_DATA_QUEUE, state.waitingBytes);
         }
     }
-    if (!m_awake)
+    if (state.waiting.IsEmpty() && frame->queue >= FIRST_DATA_QUEUE)
     {
         ExpectToSend(m_expected = frame);
     }
     state.waiting.Push(frame);
     m_backlogged |= Bit(frame->queue);
     EnsureWake(now);
+}
+
+bool
+SwitchPort::AdmitLossless(const Frame& frame, Ticks now)
+{
+    const uint64_t paused = m_pfc.GetPaused();
+    const bool fits = m_pfc.Admit(frame.ingressQueue, frame.wireBytes);
+    if (fits)
+    {
+        AnnouncePauses(paused, now);
+    }
+    return fits;
 }
 
 bool
@@ -229,7 +238,11 @@ SwitchPort::Dequeue(uint8_t queue, Ticks now)
 {
     ClassQueue& state = m_classes[queue];
     Frame* frame = state.waiting.Pop();
-    ExpectToSend(m_expected = state.waiting.Front());
+    if (queue >= FIRST_DATA_QUEUE)
+    {
+        m_expected = state.waiting.Front();
+    }
+    ExpectToSend(m_expected);
     m_backlogged &= state.waiting.IsEmpty() ? ~Bit(queue) : ~uint64_t{0};
     if (queue < FIRST_DATA_QUEUE)
     {

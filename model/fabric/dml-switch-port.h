@@ -8,6 +8,7 @@
 #include "dml-port.h"
 #include "dml-switch.h"
 
+#include <boost/container/small_vector.hpp>
 #include <vector>
 
 namespace ns3::dml::detail
@@ -80,6 +81,8 @@ class SwitchPort final : public Port
     PortHooks& GetHooks();
     uint64_t GetQueuesBehind(uint32_t trafficClass) const;
     void Enqueue(Frame* frame, SwitchPort& ingress, Ticks now);
+    /// At the port by which it came.
+    bool AdmitLossless(const Frame& frame, Ticks now);
     /// It may shed another frame to make room.
     bool AdmitLossy(Frame* frame, Ticks now);
     /// Drops or trims a frame for which there is no room.
@@ -90,7 +93,8 @@ class SwitchPort final : public Port
     void AnnouncePauses(uint64_t before, Ticks now);
     Frame* MakePauseFrame();
 
-    std::vector<ClassQueue> m_classes;
+    /// Inline for the usual number of classes, so that they are prefetched with the port.
+    boost::container::small_vector<ClassQueue, FIRST_DATA_QUEUE + 8> m_classes;
     int64_t m_waitingBytes = 0;
     /// Of the trimmed headers that have left since the last data.
     uint32_t m_headerBytes = 0;

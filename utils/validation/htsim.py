@@ -38,6 +38,10 @@ class Case:
         return int(self.matrix.read_text().split()[1])
 
     @property
+    def flows(self) -> int:
+        return int(self.matrix.read_text().split()[3])
+
+    @property
     def ports(self) -> int:
         return round(float((4 * self.hosts) ** (1 / 3)))
 
@@ -75,6 +79,8 @@ def run_peer(case: Case, seed: int, options: argparse.Namespace) -> str:
     if case.cc == "ndp":
         words = ["htsim_ndp", "-nodes", case.hosts, "-mtu", PAYLOAD, "-q", 8, "-cwnd", NDP_WINDOW]
         words += ["-strat", "perm"]
+        # Without this it drops headers in large incasts, and never finishes.
+        words += ["-rts"] if case.flows > 100 and "incast" in case.matrix.name else []
     else:
         words = ["htsim_uec", "-sender_cc_only" if case.cc == "nscc" else "-receiver_cc_only"]
         words += [word for key, value in case.options.items() for word in (f"-{key}", value)]
@@ -89,7 +95,7 @@ def run_peer(case: Case, seed: int, options: argparse.Namespace) -> str:
 
 def read_last_completion(case: Case, text: str) -> float:
     times = [float(time) for time in re.findall(r"finished at (\S+)", text)]
-    if len(times) < int(case.matrix.read_text().split()[3]):
+    if len(times) < case.flows:
         raise SystemExit(f"htsim did not finish {case.name}")
     return max(times)
 
@@ -134,11 +140,12 @@ def get_ack_delay(case: Case, source: int, destination: int) -> float:
 
 
 def compare_completions(runner: Runner, options: argparse.Namespace) -> None:
-    seeds = range(1, options.runs + 1)
     for cc in options.controls or CONTROLS:
         print_header(cc, "htsim, us", "Its spread", "Ours, us", "Our spread", "Difference")
         errors = []
         for case in list_cases(options.suites.resolve(), cc):
+            # In a small network, the last flow's time turns on a few collisions.
+            seeds = range(1, 1 + options.runs * (10 if case.hosts <= 16 else 1))
             runs = [runner.start("htsim", f"{case.name}-{n}", translate(case, n)) for n in seeds]
             peers = [runner.call(run_peer, case, seed, options) for seed in seeds]
             theirs = [read_last_completion(case, peer.result()) for peer in peers]

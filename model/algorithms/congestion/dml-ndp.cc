@@ -36,7 +36,7 @@ class Ndp : public CongestionControl
     NetworkNeeds GetNetworkNeeds(const NetworkScale& scale) const override
     {
         const double queue = QUEUE_PACKETS * scale.packetBytes;
-        return {false, true, "spray", 1, queue, std::max(queue, 5 * scale.GetBdp())};
+        return {false, true, "round-robin", 1, queue, std::max(queue, 5 * scale.GetBdp())};
     }
 
     void OnStart() override

@@ -135,6 +135,10 @@ QueuePair::PrefetchFor(const Frame& frame) const
     {
         m_sender.PrefetchForAck();
     }
+    if (frame.route == nullptr || frame.hasSack)
+    {
+        m_fabric.frames.PrefetchSack(frame);
+    }
 }
 
 void
