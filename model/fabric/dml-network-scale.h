@@ -13,14 +13,17 @@ namespace ns3::dml
 /// What settings are made from that must be the same for all of a network's connections.
 struct NetworkScale
 {
+    NetworkScale() = default;
     NetworkScale(const Topology& topology, const NetworkConfig& config);
 
     /// That of the slowest NIC.
-    double rate;
+    double rate = 0;
     /// Of a full packet.
-    double packetBytes;
+    double packetBytes = 0;
     /// Without queues, from the first host to the one that is furthest from it.
     Time rtt;
+    /// The hosts' links together, over the thinnest tier of links between switches. At least 1.
+    double oversubscription = 1;
 
     /// The bytes that `rate` sends in `rtt`.
     double GetBdp() const;

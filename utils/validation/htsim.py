@@ -2,6 +2,7 @@
 """Runs the cases of uet-htsim's own test suites there and here, and compares them."""
 
 import argparse
+import itertools
 import re
 import resource
 import subprocess
@@ -100,7 +101,26 @@ def read_last_completion(case: Case, text: str) -> float:
     return max(times)
 
 
-def translate(case: Case, seed: int) -> Keys:
+def write_slow_tree(case: Case, folder: Path) -> Path:
+    """htsim shrinks a slow link's queue and ECN thresholds. A fault here would leave them."""
+    half, edges = case.ports // 2, case.ports**2 // 2
+    edge, agg, core = case.hosts, case.hosts + edges, case.hosts + 2 * edges
+    links = [(host, edge + host // half, 100) for host in range(case.hosts)]
+    for switch, port in itertools.product(range(edges), range(half)):
+        is_slow = switch * half + port < int(case.options["failed"])
+        links += [(edge + switch - switch % half + port, agg + switch, 100)]
+        links += [(agg + switch, core + switch % half * half + port, 25 if is_slow else 100)]
+    switches = range(edge, core + half * half)
+    rows = [f"{switches.stop} {len(switches)} {len(links)}", " ".join(map(str, switches))]
+    rows += [f"{a} {b} {rate}Gbps 1us 0" for a, b, rate in links]
+    file = folder.resolve() / f"{case.name}.txt"
+    if not file.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        file.write_text("\n".join(rows))
+    return file
+
+
+def translate(case: Case, seed: int, folder: Path) -> Keys:
     options = case.options
     network: Keys = {"cc": case.cc, "payload": PAYLOAD, "overhead": OVERHEAD}
     topology: Keys = {"kind": "fat-tree", "k": case.ports}
@@ -108,6 +128,8 @@ def translate(case: Case, seed: int) -> Keys:
     if "topo" in options:
         file = case.matrix.parents[1] / options["topo"]
         topology = {"kind": "file", "format": "htsim", "file": str(file)}
+    if "failed" in options:
+        topology = {"kind": "file", "format": "hpcc", "file": str(write_slow_tree(case, folder))}
     if options.get("load_balancing_algo") == "oblivious":
         network["routing"] = "spray"
     if "sack_threshold" in options:
@@ -116,18 +138,11 @@ def translate(case: Case, seed: int) -> Keys:
         network["queue_limit"] = int(options["q"]) * (PAYLOAD + OVERHEAD)
     if window := NDP_WINDOW if case.cc == "ndp" else options.get("cwnd"):
         attributes[f"ns3::dml::{case.cc.capitalize()}::InitialWindow"] = int(window)
-    if case.cc == "rccc":
-        # htsim turns this on only where the fabric is oversubscribed.
-        attributes["ns3::dml::RcccPacer::HeedsFabric"] = "topo" in options
     return {
         "seed": seed,
         "topology": topology,
         "network": network,
         "flows": {"file": str(case.matrix), "format": "htsim", "start_unit": "us"},
-        "faults": [
-            {"link": [f"agg{n // (case.ports // 2)}", f"core{n}"], "at": 0, "rate": "25Gbps"}
-            for n in range(int(options.get("failed", 0)))
-        ],
         "attributes": attributes,
     }
 
@@ -146,7 +161,8 @@ def compare_completions(runner: Runner, options: argparse.Namespace) -> None:
         for case in list_cases(options.suites.resolve(), cc):
             # In a small network, the last flow's time turns on a few collisions.
             seeds = range(1, 1 + options.runs * (10 if case.hosts <= 16 else 1))
-            runs = [runner.start("htsim", f"{case.name}-{n}", translate(case, n)) for n in seeds]
+            scenarios = [translate(case, seed, options.output) for seed in seeds]
+            runs = [runner.start("htsim", f"{case.name}-{s['seed']}", s) for s in scenarios]
             peers = [runner.call(run_peer, case, seed, options) for seed in seeds]
             theirs = [read_last_completion(case, peer.result()) for peer in peers]
             ours = [
@@ -174,9 +190,11 @@ def compare_speed(runner: Runner, options: argparse.Namespace) -> None:
             counts = re.findall(r"New: (\d+) Rtx: (\d+)", run_peer(case, 1, options))
             return sum(map(int, counts[0]))
 
-        theirs = time(run_theirs)
-        ours = time(lambda: runner.start("htsim", case.name, translate(case, 1)).result().packets)
-        print_row([case.cc, f"{theirs:,.0f}", f"{ours:,.0f}", f"{ours / theirs:.1f}"])
+        scenario = translate(case, 1, options.output)
+        for _ in range(options.runs):
+            theirs = time(run_theirs)
+            ours = time(lambda: runner.start("htsim", case.name, scenario).result().packets)
+            print_row([case.cc, f"{theirs:,.0f}", f"{ours:,.0f}", f"{ours / theirs:.1f}"])
 
     options.keep_full = False
     print_header("Packets for each CPU second", "htsim", "Ours", "Ratio")

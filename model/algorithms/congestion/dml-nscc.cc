@@ -59,6 +59,11 @@ class Nscc : public CongestionControl
         return GetUltraEthernetMarking(GetPath());
     }
 
+    std::optional<uint32_t> GetAckMargin() const override
+    {
+        return 1;
+    }
+
     void OnStart() override
     {
         // The steps were chosen for 100 Gb/s and 12 us, and scale from there.

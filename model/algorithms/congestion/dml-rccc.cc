@@ -3,7 +3,6 @@
 #include "dml-pull-pacer.h"
 #include "dml-ultra-ethernet.h"
 
-#include "ns3/boolean.h"
 #include "ns3/double.h"
 #include "ns3/simulator.h"
 
@@ -27,11 +26,13 @@ class RcccPacer : public PullPacer
                 .SetParent<PullPacer>()
                 .SetGroupName("Dml")
                 .AddConstructor<RcccPacer>()
-                .AddAttribute("HeedsFabric",
-                              "Whether congestion before the last hop slows the credit down.",
-                              BooleanValue(true),
-                              MakeBooleanAccessor(&RcccPacer::m_heedsFabric),
-                              MakeBooleanChecker());
+                .AddAttribute(
+                    "LeastShare",
+                    "The share of the NIC's rate down to which congestion before the last hop "
+                    "slows the credit; 0 for 0.9 over the oversubscription, or 1 if there is none.",
+                    DoubleValue(0),
+                    MakeDoubleAccessor(&RcccPacer::m_leastShare),
+                    MakeDoubleChecker<double>(0, 1));
         return tid;
     }
 
@@ -40,13 +41,8 @@ class RcccPacer : public PullPacer
         m_packets = 4;
     }
 
-    void OnPacket(InboundFlow& flow, DataPacket& packet) override
+    void OnPacket(InboundFlow& /*flow*/, DataPacket& packet) override
     {
-        if (!m_heedsFabric)
-        {
-            return;
-        }
-        m_rtt = flow.GetNetworkRtt();
         CatchUp();
         ++m_round.packets;
         m_round.whole += packet.IsTrimmed() ? 0 : 1;
@@ -75,7 +71,7 @@ class RcccPacer : public PullPacer
         for (const Time now = Simulator::Now(); now > m_roundEnd;)
         {
             EndRound();
-            m_roundEnd = m_share < 1 ? m_roundEnd + m_rtt : std::max(m_roundEnd + m_rtt, now);
+            m_roundEnd = (m_share < 1 ? m_roundEnd : now) + 3 * GetScale().rtt / 2 + TimeStep(1);
         }
     }
 
@@ -96,17 +92,20 @@ class RcccPacer : public PullPacer
             m_share += round.marked > 0 ? STEP : STEP * m_boost;
             m_boost = std::min(2 * m_boost, 1 / STEP);
         }
-        m_share = std::clamp(m_share, STEP, 1.0);
+        const double ratio = GetScale().oversubscription;
+        // A slow link here and there is left to the choice of paths.
+const double usual = ratio > 1.1 ? 0.9 / ratio : 1;
+        m_share = std::clamp(m_share, std::max(m_leastShare > 0 ? m_leastShare : usual, STEP), 1.0);
     }
 
     Round m_round;
     Time m_roundEnd;
-    Time m_rtt;
+
     /// A moving mean of the marked share.
     double m_marks = 0;
     /// It doubles in each round without a cut.
     double m_boost = 1;
-    bool m_heedsFabric = false;
+    double m_leastShare = 0;
 };
 
 NS_OBJECT_ENSURE_REGISTERED(RcccPacer);

@@ -122,6 +122,12 @@ CongestionControl::GetEcnProfile() const
     return std::nullopt;
 }
 
+std::optional<uint32_t>
+CongestionControl::GetAckMargin() const
+{
+    return std::nullopt;
+}
+
 bool
 CongestionControl::AllowsReuse() const
 {

@@ -128,6 +128,9 @@ class CongestionControl : public Object
     /// OnStart.
     virtual std::optional<EcnProfile> GetEcnProfile() const;
 
+    /// Each of so many packets before the window is full asks for an ACK. Asked after OnStart. By
+    /// default it is one more than `ack_every`, with which a window of one BDP fills the path.
+    virtual std::optional<uint32_t> GetAckMargin() const;
     /// Whether fast-forward may take the result of a situation from an equal one before. Say so
     /// only if nothing but the traffic decides what it does. By default true of the module's own.
     virtual bool AllowsReuse() const;

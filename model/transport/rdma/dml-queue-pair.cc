@@ -57,7 +57,7 @@ QueuePair::DescribeOwnPath() const
                                  m_forward.GetNominalPath(),
                                  m_back.GetNominalPath(),
                                  m_fabric.config);
-    path.networkRtt = std::max(path.baseRtt, commons->networkRtt);
+    path.networkRtt = std::max(path.baseRtt, commons->scale.rtt);
     path.hasTrimming = m_fabric.config.trimming && !m_fabric.config.pfc;
     return path;
 }

@@ -19,8 +19,7 @@ struct QueuePairCommons : SimpleRefCount<QueuePairCommons>
     TransportStats stats;
     RetransmitSettings retransmit{};
     uint64_t pairsMade = 0;
-    /// See NetworkScale::rtt.
-    Time networkRtt;
+    NetworkScale scale;
     /// By the NIC's link and the type.
     std::map<std::pair<LinkId, TypeId>, Ptr<ReceiverHook>> receiverHooks;
     /// If it is set, it is asked about each new pair, and may give null.

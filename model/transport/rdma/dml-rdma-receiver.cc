@@ -47,7 +47,9 @@ RdmaReceiver::UseHook(TypeId hook)
     if (!shared)
     {
         shared = Instantiate<ReceiverHook>(hook);
-        shared->Attach(m_route.GetNic(), m_pair.commons->fabric->GetCommons().lane);
+        shared->Attach(m_route.GetNic(),
+                       m_pair.commons->fabric->GetCommons().lane,
+                       m_pair.commons->scale);
     }
     m_flow = Create<InboundFlow>(m_pair, *shared);
 }

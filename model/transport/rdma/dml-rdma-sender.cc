@@ -52,6 +52,10 @@ RdmaSender::RdmaSender(QueuePair& pair,
         m_paths->Attach(route.GetHash(), m_fabric.config);
     }
     control.Attach(*this, path);
+    m_ackMargin = std::max<uint64_t>(control.GetAckMargin().value_or(
+                                         std::min(m_fabric.config.ackEvery, UINT32_MAX - 1) + 1),
+                                     1) *
+                  m_fabric.config.payload;
 }
 
 void
@@ -244,9 +248,8 @@ RdmaSender::MakeDataFrame(Ticks now)
 {
     const NetworkConfig& config = m_fabric.config;
     // While probing, the packets that ask for an ACK could otherwise be the ones lost, every time.
-    const bool couldStall =
-        m_recovery.GetProbeWindow() != LossRecovery::NOT_PROBING ||
-        m_recovery.GetInFlight() + (config.ackEvery + uint64_t{1}) * config.payload >= m_window;
+    const bool couldStall = m_recovery.GetProbeWindow() != LossRecovery::NOT_PROBING ||
+                            m_recovery.GetInFlight() + m_ackMargin >= m_window;
     const bool isRepair = m_recovery.HasRepair();
     const uint64_t offset = m_recovery.GetNext();
     if (!isRepair && offset >= m_messageEnd)
@@ -657,10 +660,7 @@ RdmaSender::AcknowledgeSkipped(uint64_t end)
 double
 RdmaSender::GetAckShare() const
 {
-    const NetworkConfig& config = m_fabric.config;
-    const bool couldStall =
-        m_pathBytes + (config.ackEvery + uint64_t{1}) * config.payload >= m_window;
-    return couldStall ? 1 : 1.0 / config.ackEvery;
+    return m_pathBytes + m_ackMargin >= m_window ? 1 : 1.0 / m_fabric.config.ackEvery;
 }
 
 } // namespace ns3::dml::detail

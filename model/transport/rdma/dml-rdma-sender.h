@@ -148,6 +148,8 @@ class RdmaSender final : private FrameSource, private Steerable
     uint64_t m_heldAt = UINT64_MAX;
     /// @}
     uint64_t m_window = CongestionControl::NO_WINDOW;
+    /// In bytes: see CongestionControl::GetAckMargin.
+    uint64_t m_ackMargin = 0;
     uint32_t m_packetsSinceRequest = 0;
     /// With the congestion control's field.
     uint32_t m_overhead;

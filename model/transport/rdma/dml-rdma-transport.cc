@@ -47,7 +47,7 @@ RdmaTransport::RdmaTransport(const Ptr<Fabric>& fabric)
       m_aggregators(std::make_unique<detail::AggregatorPool>(fabric))
 {
     m_commons->fabric = fabric;
-    m_commons->networkRtt = NetworkScale(fabric->GetTopology(), fabric->GetConfig()).rtt;
+    m_commons->scale = NetworkScale(fabric->GetTopology(), fabric->GetConfig());
     ResolveControl("");
     fabric->TraceConnectWithoutContext("Reroute", MakeCallback(&RdmaTransport::Reroute, this));
     fabric->GetCommons().onChange = [this] {

@@ -16,8 +16,7 @@ namespace ns3::dml
 InboundFlow::InboundFlow(detail::QueuePair& pair, ReceiverHook& hook)
     : m_pair(&pair),
       m_hook(hook),
-      m_packetBytes(pair.GetControl().GetPath().wireBytes),
-      m_networkRtt(pair.GetControl().GetPath().networkRtt)
+      m_packetBytes(pair.GetControl().GetPath().wireBytes)
 {
 }
 
@@ -71,12 +70,6 @@ InboundFlow::GetPacketBytes() const
     return m_packetBytes;
 }
 
-Time
-InboundFlow::GetNetworkRtt() const
-{
-    return m_networkRtt;
-}
-
 TypeId
 ReceiverHook::GetTypeId()
 {
@@ -86,8 +79,9 @@ ReceiverHook::GetTypeId()
 }
 
 void
-ReceiverHook::Attach(const detail::Port& nic, detail::EventLane& lane)
+ReceiverHook::Attach(const detail::Port& nic, detail::EventLane& lane, const NetworkScale& scale)
 {
+    m_scale = scale;
     m_nic = &nic;
     m_lane = &lane;
     m_timer =
@@ -108,6 +102,12 @@ double
 ReceiverHook::GetRate() const
 {
     return m_nic != nullptr ? m_nic->GetRate() : 0;
+}
+
+const NetworkScale&
+ReceiverHook::GetScale() const
+{
+    return m_scale;
 }
 
 void

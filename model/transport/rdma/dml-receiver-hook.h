@@ -5,6 +5,7 @@
 
 #include "ns3/dml-data-packet.h"
 #include "ns3/dml-event-lane.h"
+#include "ns3/dml-network-scale.h"
 #include "ns3/object.h"
 #include "ns3/simple-ref-count.h"
 
@@ -37,8 +38,6 @@ class InboundFlow : public SimpleRefCount<InboundFlow>
     uint32_t GetRank() const;
     /// Of a full packet.
     uint32_t GetPacketBytes() const;
-    /// That of the network's longest path, without queues.
-    Time GetNetworkRtt() const;
 
   private:
     friend class detail::RdmaReceiver;
@@ -51,7 +50,7 @@ class InboundFlow : public SimpleRefCount<InboundFlow>
     detail::QueuePair* m_pair;
     ReceiverHook& m_hook;
     uint32_t m_packetBytes = 0;
-    Time m_networkRtt;
+
     int64_t m_demand = 0;
     int64_t m_nacked = 0;
     int64_t m_granted = 0;
@@ -76,17 +75,19 @@ class ReceiverHook : public Object
     virtual void OnTimer();
 
     /// For transports.
-    void Attach(const detail::Port& nic, detail::EventLane& lane);
+    void Attach(const detail::Port& nic, detail::EventLane& lane, const NetworkScale& scale);
 
   protected:
     /// The NIC's, in bits a second, as it is now.
     double GetRate() const;
+    const NetworkScale& GetScale() const;
     /// Calls OnTimer once. Starting a running timer moves it.
     void StartTimer(Time delay);
     bool IsTimerRunning() const;
 
   private:
     const detail::Port* m_nic = nullptr;
+    NetworkScale m_scale;
     detail::EventLane* m_lane = nullptr;
     std::unique_ptr<detail::Timer> m_timer;
 };
