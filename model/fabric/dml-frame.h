@@ -104,7 +104,7 @@ struct alignas(64) FrameExtras
     boost::container::static_vector<Range, 8> sack;
     /// Of FrameKind::Packet.
     Ptr<Packet> packet;
-    /// See CreditAccount::GetDemand.
+    /// See CreditAccount: in data for GetDemand, and in a NACK for NoteNack.
     int64_t demand;
 };
 

@@ -58,7 +58,7 @@ TEST(Dctcp, HalvesAtALossAndStartsSlowlyAfterATimeout)
 TEST(Dctcp, AsksForAStepAt30KBForEach10G)
 {
     EXPECT_THAT(*FakeSender("dctcp").control->GetEcnProfile(),
-                testing::FieldsAre(30e3, 30e3, 1, 10e9));
+                testing::FieldsAre(30e3, 30e3, 1, 10e9, true));
 }
 
 } // namespace

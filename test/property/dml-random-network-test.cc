@@ -1,103 +1,37 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "dml-test-network.h"
+#include "dml-random-network.h"
 
 #include "ns3/dml-buffer-plan.h"
 #include "ns3/dml-congestion-control.h"
-#include "ns3/dml-load-balancer.h"
+#include "ns3/dml-pull-pacer.h"
 #include "ns3/dml-switch.h"
-
-#include <random>
 
 namespace ns3::dml::test
 {
 namespace
 {
 
-/// Leaves out those that tests have registered.
-template <typename Base>
-std::vector<std::string>
-ListBuiltIn()
-{
-    std::vector<std::string> names = GetNames<Base>();
-    const auto isForeign = [](const std::string& name) {
-        return detail::Resolve<Base>(name).GetGroupName() != "Dml";
-    };
-    names.erase(std::remove_if(names.begin(), names.end(), isForeign), names.end());
-    return names;
-}
-
-class Dice
+/// It sends nothing that was not granted, so that the wire shows its whole account.
+class OnlyOnCredit : public CongestionControl
 {
   public:
-    explicit Dice(uint32_t seed)
-        : m_engine(seed)
+    static constexpr int64_t WINDOW = 50'000;
+
+    static TypeId GetTypeId()
     {
+        static const TypeId tid =
+            TypeId("OnlyOnCredit").SetParent<CongestionControl>().AddConstructor<OnlyOnCredit>();
+        return tid;
     }
 
-    uint32_t Between(uint32_t least, uint32_t most)
+    void OnStart() override
     {
-        return least + m_engine() % (most - least + 1);
+        UseCredit<PullPacer>(WINDOW);
     }
-
-    template <typename T>
-    T OneOf(const std::vector<T>& choices)
-    {
-        return choices[m_engine() % choices.size()];
-    }
-
-  private:
-    std::mt19937 m_engine;
 };
 
-/// Switches in a tree, with shortcuts if PFC cannot deadlock on them, and hosts with one or two
-/// links.
-Topology
-DrawTopology(Dice& dice, bool withShortcuts)
-{
-    Topology topology;
-    const double loss = dice.OneOf<double>({0, 0, 0.001, 0.03});
-    const auto link = [&](NodeId a, NodeId b) {
-        const double rate = dice.OneOf<double>({1e9, 10e9, 25e9, 100e9, 333e9, 800e9});
-        topology.AddLink(a, b, rate, NanoSeconds(dice.OneOf<int>({0, 70, 1000, 6000})), loss);
-    };
-    const uint32_t switches = dice.Between(1, 6);
-    for (NodeId node = 0; node < switches; ++node)
-    {
-        topology.AddSwitch();
-        const NodeId parent = node == 0 ? 0 : dice.Between(0, node - 1);
-        for (uint32_t cables = node == 0 ? 0 : dice.Between(1, 3); cables > 0; --cables)
-        {
-            link(node, withShortcuts ? dice.Between(0, node - 1) : parent);
-        }
-    }
-    for (uint32_t hosts = dice.Between(2, 7); hosts > 0; --hosts)
-    {
-        const NodeId host = topology.AddHost();
-        for (uint32_t nics = dice.OneOf<uint32_t>({1, 1, 2}); nics > 0; --nics)
-        {
-            link(host, dice.Between(0, switches - 1));
-        }
-    }
-    return topology;
-}
-
-NetworkConfig
-DrawConfig(Dice& dice)
-{
-    NetworkConfig config;
-    config.pfc = dice.Between(0, 1) == 1;
-    config.routing = dice.OneOf(ListBuiltIn<LoadBalancer>());
-    config.recovery = config.routing == "ecmp"
-                          ? dice.OneOf<Recovery>({Recovery::GoBackN, Recovery::Selective})
-                          : Recovery::Auto;
-    config.payload = dice.OneOf<uint32_t>({256, 1000, 4096, 9000});
-    config.ackEvery = dice.OneOf<uint32_t>({1, 3, 8, 100});
-    config.classes = 3;
-    config.roundRobin = dice.Between(0, 3) == 0;
-    config.stripe = dice.Between(0, 1) == 1;
-    return config;
-}
+DML_REGISTER(CongestionControl, OnlyOnCredit, "only-on-credit");
 
 /// Checks, from the trace sources alone, what must hold in any run.
 class Auditor
@@ -136,7 +70,20 @@ class Auditor
                     id,
                     "Rx",
                     [this, host = link.from](const FrameInfo& frame) { NoteArrival(host, frame); });
+                bed.Listen<const FrameInfo&>(id, "Tx", [this](const FrameInfo& frame) {
+                    NoteDeparture(frame);
+                });
             }
+        }
+    }
+
+    /// Under OnlyOnCredit, at the end. A sender may be a packet in debt.
+    void ExpectBalancedCredit(int64_t packetBytes) const
+    {
+        for (const auto& [connection, account] : m_accounts)
+        {
+            EXPECT_LT(account.spent, account.granted + packetBytes);
+            EXPECT_LE(account.granted - account.spent, OnlyOnCredit::WINDOW + account.nacked);
         }
     }
 
@@ -152,6 +99,25 @@ class Auditor
     std::map<std::pair<NodeId, NodeId>, uint64_t> arrivedBytes;
 
   private:
+    struct Account
+    {
+        int64_t granted = 0;
+        int64_t spent = 0;
+        /// A packet may get a NACK after a copy of it has arrived.
+        int64_t nacked = 0;
+    };
+
+    void NoteDeparture(const FrameInfo& frame)
+    {
+        Account& account = m_accounts[frame.connection];
+        account.spent += frame.kind == FrameKind::Data ? frame.wireBytes : 0;
+        account.nacked += frame.kind == FrameKind::Nack ? frame.wireBytes + frame.payloadBytes : 0;
+        if (frame.kind == FrameKind::Credit)
+        {
+            account.granted = static_cast<int64_t>(frame.sequence);
+        }
+    }
+
     void CheckRate(LinkId link, double rate, const FrameInfo& frame)
     {
         // Times are whole nanoseconds, so a frame may have begun up to one earlier.
@@ -171,23 +137,10 @@ class Auditor
     }
 
     std::vector<double> m_freeAt;
+    std::map<uint64_t, Account> m_accounts;
     std::vector<const Switch*> m_switches;
     std::set<std::pair<uint64_t, uint64_t>> m_packets;
 };
-
-bool
-ScheduleFaults(Dice& dice, Fabric& fabric)
-{
-    const uint32_t faults = dice.OneOf<uint32_t>({0, 0, 1, 4});
-    for (uint32_t i = 0; i < faults; ++i)
-    {
-        const LinkId link = dice.Between(0, fabric.GetTopology().GetLinks().size() - 1);
-        const Time time = MicroSeconds(dice.Between(0, 400));
-        fabric.Schedule({time, link, dice.Between(0, 2) == 0, 0.5e9});
-        fabric.Schedule({time + MicroSeconds(dice.OneOf<int>({1, 50, 150, 5000})), link, true, {}});
-    }
-    return faults > 0;
-}
 
 void
 RunRandomNetwork(uint32_t seed)
@@ -209,6 +162,7 @@ RunRandomNetwork(uint32_t seed)
     std::map<std::pair<NodeId, NodeId>, uint64_t> sent;
     std::map<std::pair<NodeId, NodeId>, uint64_t> delivered;
     std::deque<std::array<uint32_t, 3>> counts;
+    const bool isOnCredit = seed % 5 == 0;
     for (uint32_t label = dice.Between(1, 8); label > 0; --label)
     {
         const NodeId source = dice.OneOf(topology.GetHosts());
@@ -220,13 +174,13 @@ RunRandomNetwork(uint32_t seed)
         {
             continue;
         }
-        const Ptr<Connection> connection =
-            bed.transport->Connect({ends.first,
-                                    ends.second,
-                                    dice.Between(0, 2),
-                                    label,
-                                    "",
-                                    dice.OneOf(ListBuiltIn<CongestionControl>())});
+        const Ptr<Connection> connection = bed.transport->Connect(
+            {ends.first,
+             ends.second,
+             dice.Between(0, 2),
+             label,
+             "",
+             isOnCredit ? "only-on-credit" : dice.OneOf(ListBuiltIn<CongestionControl>())});
         auto& count = counts.emplace_back(std::array<uint32_t, 3>{dice.Between(1, 4), 0, 0});
         for (uint32_t message = 0; message < count[0]; ++message)
         {
@@ -260,6 +214,10 @@ RunRandomNetwork(uint32_t seed)
     }
     EXPECT_EQ(auditor.arrivedBytes, sent);
     auditor.ExpectEmptyBuffers();
+    if (isOnCredit)
+    {
+        auditor.ExpectBalancedCredit(config.payload + config.overhead);
+    }
 }
 
 class RandomNetworks : public testing::TestWithParam<uint32_t>
@@ -288,6 +246,7 @@ TEST(Combinations, EveryAlgorithmRunsWithEveryRoutingWithAndWithoutPfc)
                 NetworkConfig config = Using(algorithm);
                 config.routing = routing;
                 config.pfc = pfc;
+                config.kept = {"pfc", "routing"};
                 config.classes = 1;
                 config.buffer = 400'000;
                 const Results results =

@@ -25,7 +25,16 @@ class FakeSender : public detail::Steerable, private detail::FrameOwner
         control =
             detail::Instantiate<CongestionControl>(detail::Resolve<CongestionControl>(algorithm));
         m_frame.owner = this;
-        control->Attach(*this, {lineRate, lineRate, MicroSeconds(10), 1, 1000, 1048});
+        control->Attach(*this,
+                        {lineRate,
+                         lineRate,
+                         MicroSeconds(10),
+                         1,
+                         1000,
+                         1048,
+                         std::nullopt,
+                         MicroSeconds(10),
+                         true});
     }
 
     ~FakeSender() override
@@ -71,6 +80,7 @@ class FakeSender : public detail::Steerable, private detail::FrameOwner
     uint64_t acknowledged = 0;
     uint64_t bytesInFlight = 0;
     uint32_t fieldWireBytes = 0;
+    int64_t credit = 0;
 
   private:
     void SteerRate(double /*bitsPerSecond*/) override
@@ -115,6 +125,29 @@ class FakeSender : public detail::Steerable, private detail::FrameOwner
     uint64_t GetNextSequence() const override
     {
         return acknowledged + bytesInFlight;
+    }
+
+    uint64_t GetBytesInFlight() const override
+    {
+        return bytesInFlight;
+    }
+
+    void Resend(uint64_t /*sequence*/) override
+    {
+    }
+
+    void DeclareCredit(TypeId /*hook*/, int64_t /*window*/) override
+    {
+    }
+
+    void SteerCredit(int64_t bytes) override
+    {
+        credit = bytes;
+    }
+
+    int64_t GetCredit() const override
+    {
+        return credit;
     }
 
     void Deliver(detail::Frame* /*frame*/, detail::Ticks /*now*/) override

@@ -94,7 +94,7 @@ class RcccPacer : public PullPacer
         }
         const double ratio = GetScale().oversubscription;
         // A slow link here and there is left to the choice of paths.
-const double usual = ratio > 1.1 ? 0.9 / ratio : 1;
+        const double usual = ratio > 1.1 ? 0.9 / ratio : 1;
         m_share = std::clamp(m_share, std::max(m_leastShare > 0 ? m_leastShare : usual, STEP), 1.0);
     }
 

@@ -31,9 +31,10 @@ class CreditAccount
     }
 
     /// The receiver adds a packet that it asks for again to the demand by itself.
-    void NoteNack(int64_t bytes)
+    /// @param total Of all such packets so far.
+    void NoteNack(int64_t total)
     {
-        m_nacked += bytes;
+        m_nacked = std::max(m_nacked, total);
     }
 
     /// The total that it needs, if so many bytes wait, without the packets that got a NACK.

@@ -111,10 +111,13 @@ RdmaReceiver::SendNack(Frame* frame, Ticks now)
     frame->queue = CONTROL_QUEUE;
     frame->hooked = false;
     frame->wireBytes = overhead + ACK_HEADER_BYTES;
+    if (m_flow)
+    {
+        m_frames.GetExtras(*frame).demand = m_flow->m_nacked += wireBytes;
+    }
     m_route.GetNic().SendControl(frame, now);
     if (m_flow)
     {
-        m_flow->m_nacked += wireBytes;
         m_flow->Review();
     }
 }

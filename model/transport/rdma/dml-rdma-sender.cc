@@ -225,7 +225,7 @@ RdmaSender::ReceiveNack(Frame& frame, Ticks now)
 {
     if (m_credit)
     {
-        m_credit->NoteNack(frame.payloadBytes + m_overhead);
+        m_credit->NoteNack(m_fabric.frames.GetExtras(frame).demand);
     }
     if (m_paths)
     {
