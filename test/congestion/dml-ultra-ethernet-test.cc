@@ -18,11 +18,12 @@ namespace
 /// The last ACK's time in microseconds, with uet-htsim's packets on a k=8 fat tree.
 double
 FinishAsHtsim(const std::string& control,
-              const std::string& routing,
+              const std::string& memory,
               const std::vector<FlowSpec>& flows)
 {
+    const detail::ScopedDefaults paths(
+        {{"ns3::dml::Reps::Paths", "64"}, {"ns3::dml::Reps::Memory", memory}});
     NetworkConfig config = Using(control);
-    config.routing = routing;
     config.payload = 4086;
     config.overhead = 64;
     const Results results = RunFlows(FatTree().K(8), config, flows);
@@ -44,17 +45,18 @@ TEST(UltraEthernet, FinishesAsInUetHtsim)
         cases[2].push_back({host, (host + 64) % 128, 2'000'000, {}, {}});
     }
     // A lone flow, an incast of 16 and a permutation, measured at uet-htsim's commit 40ccb05.
+    // REPS without a memory is its oblivious spraying.
     const std::vector<std::tuple<std::string, std::string, std::array<double, 3>>> peers{
-        {"nscc", "reps", {176, 2631, 208}},
-        {"nscc", "spray", {176, 2624, 218}},
-        {"rccc", "reps", {177, 2631, 207}}};
-    for (const auto& [control, routing, times] : peers)
+        {"nscc", "8", {176, 2631, 208}},
+        {"nscc", "0", {176, 2624, 218}},
+        {"rccc", "8", {177, 2631, 207}}};
+    for (const auto& [control, memory, times] : peers)
     {
         for (size_t index = 0; index < cases.size(); ++index)
         {
-            const double time = FinishAsHtsim(control, routing, cases[index]);
+            const double time = FinishAsHtsim(control, memory, cases[index]);
             EXPECT_THAT(
-                ReportFigure(detail::Concat(control, " with ", routing), time, times[index]),
+                ReportFigure(detail::Concat(control, ", memory ", memory), time, times[index]),
                 IsWithin(0.05, times[index]));
         }
     }

@@ -124,7 +124,7 @@ TEST(InNetwork, RefusesWhatSwitchesCannotSum)
         return [setting] { RunSummed("{kind: star, hosts: 3}", {PlaceAround(2)}, {setting}); };
     };
     EXPECT_THAT(runWith("network.transport=fluid"), FailsWith("only under the transport rdma"));
-    EXPECT_THAT(runWith("jobs.0.compression=fp16"), FailsWith("only whole gradients"));
+    EXPECT_THAT(runWith("jobs.0.compression=topk"), FailsWith("only whole gradients"));
 }
 
 } // namespace

@@ -68,7 +68,7 @@ class SummedRun
 
     void ExpectAllDone()
     {
-        EXPECT_EQ(m_open, 0U);
+        ASSERT_EQ(m_open, 0U);
         for (const std::set<uint64_t>& offsets : m_results)
         {
             EXPECT_EQ(offsets.size(), m_packets);

@@ -131,7 +131,8 @@ def translate(case: Case, seed: int, folder: Path) -> Keys:
     if "failed" in options:
         topology = {"kind": "file", "format": "hpcc", "file": str(write_slow_tree(case, folder))}
     if options.get("load_balancing_algo") == "oblivious":
-        network["routing"] = "spray"
+        # It sprays over as many numbers as htsim does, which `spray` would not be limited to.
+        attributes["ns3::dml::Reps::Memory"] = 0
     if "sack_threshold" in options:
         network["ack_every"] = 1 + int(options["sack_threshold"]) // (PAYLOAD + OVERHEAD)
     if "q" in options:

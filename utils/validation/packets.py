@@ -43,15 +43,16 @@ def compare_rings(runner: Runner, _options: argparse.Namespace) -> None:
 
 
 def compare_flows(runner: Runner, options: argparse.Namespace) -> None:
-    # Only DCQCN's marks are drawn at random.
+    # The others draw nothing at random.
+    drawing = ("dcqcn", "mltcp", "nscc", "rccc", "ndp")
     started = {
         (control, count): start_both(
             runner,
             f"flows-{control}-{count}",
             make_flows(control, count),
-            options.runs if control in ("dcqcn", "mltcp") else 1,
+            options.runs if control in drawing else 1,
         )
-        for control in CONTROLS
+        for control in options.controls or [*CONTROLS, "powertcp", "nscc", "rccc", "ndp"]
         for count in (2, 5, 16)
     }
     print_header("Control", "Flows", "Speed-up", "Worst flow", "Spread of full runs")

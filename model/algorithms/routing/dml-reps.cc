@@ -21,26 +21,28 @@ class Reps : public PathSelector
   public:
     static TypeId GetTypeId()
     {
-        static const TypeId tid = TypeId("ns3::dml::Reps")
-                                      .SetParent<PathSelector>()
-                                      .SetGroupName("Dml")
-                                      .AddConstructor<Reps>()
-                                      .AddAttribute("Paths",
-                                                    "The numbers that it draws from.",
-                                                    UintegerValue(256),
-                                                    MakeUintegerAccessor(&Reps::m_paths),
-                                                    MakeUintegerChecker<uint32_t>(1, 256))
-                                      .AddAttribute("Memory",
-                                                    "The good paths that it remembers.",
-                                                    UintegerValue(8),
-                                                    MakeUintegerAccessor(&Reps::m_memory),
-                                                    MakeUintegerChecker<uint32_t>(1, 1024))
-                                      .AddAttribute("FreezeTime",
-                                                    "After a timeout under trimming, for how long "
-                                                    "it keeps to the paths that it knows.",
-                                                    TimeValue(MilliSeconds(1)),
-                                                    MakeTimeAccessor(&Reps::m_freezeTime),
-                                                    MakeTimeChecker(Time(0), Seconds(1000)));
+        static const TypeId tid =
+            TypeId("ns3::dml::Reps")
+                .SetParent<PathSelector>()
+                .SetGroupName("Dml")
+                .AddConstructor<Reps>()
+                .AddAttribute("Paths",
+                              "The numbers that it draws from.",
+                              UintegerValue(256),
+                              MakeUintegerAccessor(&Reps::m_paths),
+                              MakeUintegerChecker<uint32_t>(1, 256))
+                .AddAttribute(
+                    "Memory",
+                    "The good paths that it remembers. With 0 it sprays over its numbers.",
+                    UintegerValue(8),
+                    MakeUintegerAccessor(&Reps::m_memory),
+                    MakeUintegerChecker<uint32_t>(0, 1024))
+                .AddAttribute("FreezeTime",
+                              "After a timeout under trimming, for how long "
+                              "it keeps to the paths that it knows.",
+                              TimeValue(MilliSeconds(1)),
+                              MakeTimeAccessor(&Reps::m_freezeTime),
+                              MakeTimeChecker(Time(0), Seconds(1000)));
         return tid;
     }
 

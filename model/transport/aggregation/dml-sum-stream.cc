@@ -23,10 +23,17 @@ SumStream::SumStream(const Ptr<Fabric>& fabric, std::vector<FlowKey> workers, Tr
       m_tree(m_paths),
       m_workers(m_keys.size()),
       m_aggregators(m_tree.nodes.size()),
-      m_timer(m_commons.lane, Simulator::NO_CONTEXT, [this](Ticks now) { Expire(now); }),
+
       m_timeout(16 * NetworkScale(fabric->GetTopology(), fabric->GetConfig()).rtt.GetTimeStep() + 1)
 {
     stopsAtSwitches = true;
+    for (uint32_t worker = 0; worker < m_workers.size(); ++worker)
+    {
+        m_workers[worker].timer =
+            std::make_unique<Timer>(m_commons.lane,
+                                    Simulator::NO_CONTEXT,
+                                    [this, worker](Ticks now) { Expire(worker, now); });
+    }
 }
 
 std::vector<Path>
@@ -59,9 +66,11 @@ SumStream::Post(uint32_t worker,
     own.results.Push(bytes, m_commons.config.payload, std::move(onResult));
     own.posted += bytes;
     FillWindow(worker);
-    if (std::exchange(m_doublings, 0) > 0)
+    // The others may have been waiting for this one.
+    for (uint32_t other = 0; m_hasLost && other < m_workers.size(); ++other)
     {
-        StartTimer();
+        m_workers[other].timeouts = 0;
+        StartTimer(other);
     }
 }
 
@@ -287,7 +296,7 @@ SumStream::TakeResult(uint32_t worker, Range packet, uint64_t sum)
     {
         onSum(worker, packet.begin, sum);
     }
-    m_doublings = 0;
+    own.timeouts = 0;
     // Results come in order, so one that was passed over is lost.
     const auto sent = std::find_if(own.sent.begin(), own.sent.end(), [&](const Sent& each) {
         return each.packet.begin == packet.begin;
@@ -352,9 +361,10 @@ void
 SumStream::Discard(Frame* frame, DropReason /*reason*/, Ticks /*now*/)
 {
     // Until then a timeout could only mistake a straggler for a loss.
-    if (!m_isClosed && !m_timer.IsSet())
+    m_hasLost = true;
+    for (uint32_t worker = 0; worker < m_workers.size(); ++worker)
     {
-        StartTimer();
+        StartTimer(worker);
     }
     Release(frame);
 }
@@ -367,30 +377,34 @@ SumStream::Release(Frame* frame)
 }
 
 void
-SumStream::StartTimer()
+SumStream::StartTimer(uint32_t worker)
 {
-    // After that it waits for a new message or a new route, so that a stuck run comes to rest.
-    constexpr uint32_t MOST_DOUBLINGS = 20;
-    if (m_doublings <= MOST_DOUBLINGS && !m_tree.nodes.empty())
+    // After so many it waits for a new message or a new route, so that a stuck run comes to rest.
+    constexpr uint32_t MOST_TIMEOUTS = 100;
+    constexpr uint32_t MOST_DOUBLINGS = 8;
+    Worker& own = m_workers[worker];
+    if (!m_isClosed && !own.timer->IsSet() && own.timeouts < MOST_TIMEOUTS && !m_tree.nodes.empty())
     {
-        m_timer.Set(m_commons.lane.Now() + (m_timeout << m_doublings));
+        // Workers that resent in step would overflow the same queue every time.
+        const Ticks now = m_commons.lane.Now();
+        const Ticks wait = m_timeout << std::min(own.timeouts, MOST_DOUBLINGS);
+        own.timer->Set(now + wait + static_cast<Ticks>(HashPair(worker, now) % wait) / 2);
     }
 }
 
 void
-SumStream::Expire(Ticks now)
+SumStream::Expire(uint32_t worker, Ticks now)
 {
-    bool isWaiting = false;
-    for (uint32_t worker = 0; worker < m_workers.size(); ++worker)
+    Worker& own = m_workers[worker];
+    Resend(worker, now - m_timeout + 1);
+    if (own.next < own.posted || !own.sent.empty())
     {
-        Resend(worker, now - m_timeout + 1);
-        isWaiting = isWaiting || !m_workers[worker].sent.empty();
+        ++own.timeouts;
+        StartTimer(worker);
     }
-    if (isWaiting)
-    {
-        ++m_doublings;
-        StartTimer();
-    }
+    m_hasLost = std::any_of(m_workers.begin(), m_workers.end(), [](const Worker& each) {
+        return each.timer->IsSet() || !each.sent.empty();
+    });
 }
 
 void
@@ -409,12 +423,13 @@ SumStream::Reroute()
         m_isAnnounced = false;
         ++m_epoch;
     }
-    m_timer.Cancel();
-    m_doublings = 0;
-    StartTimer();
+    m_hasLost = true;
     SetLocalEnd(m_localEnd);
     for (uint32_t worker = 0; worker < m_workers.size(); ++worker)
     {
+        m_workers[worker].timer->Cancel();
+        m_workers[worker].timeouts = 0;
+        StartTimer(worker);
         FillWindow(worker);
     }
 }
@@ -423,7 +438,6 @@ void
 SumStream::Close()
 {
     m_isClosed = true;
-    m_timer.Cancel();
     for (auto& [link, outlet] : m_outlets)
     {
         for (IntrusiveFifo<Frame> frames = outlet.Clear(); !frames.IsEmpty();)
@@ -433,6 +447,7 @@ SumStream::Close()
     }
     for (Worker& worker : m_workers)
     {
+        worker.timer->Cancel();
         worker.summed.Clear();
         worker.results.Clear();
     }

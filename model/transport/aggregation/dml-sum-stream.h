@@ -94,6 +94,9 @@ class SumStream final : public FrameOwner
         std::deque<Sent> sent;
         uint64_t next = 0;
         uint64_t posted = 0;
+        std::unique_ptr<Timer> timer;
+        /// In a row.
+        uint32_t timeouts = 0;
     };
 
     struct Partial
@@ -136,8 +139,8 @@ class SumStream final : public FrameOwner
     /// From @p node to all its children, or to the one on the way to the header's worker.
     void SendDown(uint32_t node, Range packet, Header header, EventHandler* ingress);
     void TakeResult(uint32_t worker, Range packet, uint64_t sum);
-    void StartTimer();
-    void Expire(Ticks now);
+    void StartTimer(uint32_t worker);
+    void Expire(uint32_t worker, Ticks now);
 
     Ptr<Fabric> m_fabric;
     PortCommons& m_commons;
@@ -161,10 +164,10 @@ class SumStream final : public FrameOwner
     std::map<LinkId, NicOutlet> m_outlets;
     uint32_t m_slots = 1;
     uint8_t m_queue = FIRST_DATA_QUEUE;
-    Timer m_timer;
     Ticks m_timeout;
-    uint32_t m_doublings = 0;
     uint64_t m_frames = 0;
+    /// From a loss until no worker waits for a result.
+    bool m_hasLost = false;
     bool m_isAnnounced = false;
     bool m_isClosed = false;
 };
