@@ -52,7 +52,8 @@ class Auditor
             bed.Listen<const FrameInfo&, DropReason>(
                 id,
                 "Drop",
-                [mayOverflow](const FrameInfo&, DropReason reason) {
+                [this, mayOverflow](const FrameInfo& frame, DropReason reason) {
+                    m_lostNacks += frame.kind == FrameKind::Nack ? 1 : 0;
                     EXPECT_TRUE(mayOverflow || reason != DropReason::BufferFull);
                 });
             if (const Switch* hub =
@@ -83,7 +84,9 @@ class Auditor
         for (const auto& [connection, account] : m_accounts)
         {
             EXPECT_LT(account.spent, account.granted + packetBytes);
-            EXPECT_LE(account.granted - account.spent, OnlyOnCredit::WINDOW + account.nacked);
+            // A packet whose NACK is lost is asked for by both ends.
+            EXPECT_LE(account.granted - account.spent,
+                      OnlyOnCredit::WINDOW + packetBytes * std::min(account.nacks, m_lostNacks));
         }
     }
 
@@ -103,15 +106,14 @@ class Auditor
     {
         int64_t granted = 0;
         int64_t spent = 0;
-        /// A packet may get a NACK after a copy of it has arrived.
-        int64_t nacked = 0;
+        int64_t nacks = 0;
     };
 
     void NoteDeparture(const FrameInfo& frame)
     {
         Account& account = m_accounts[frame.connection];
         account.spent += frame.kind == FrameKind::Data ? frame.wireBytes : 0;
-        account.nacked += frame.kind == FrameKind::Nack ? frame.wireBytes + frame.payloadBytes : 0;
+        account.nacks += frame.kind == FrameKind::Nack ? 1 : 0;
         if (frame.kind == FrameKind::Credit)
         {
             account.granted = static_cast<int64_t>(frame.sequence);
@@ -138,6 +140,7 @@ class Auditor
 
     std::vector<double> m_freeAt;
     std::map<uint64_t, Account> m_accounts;
+    int64_t m_lostNacks = 0;
     std::vector<const Switch*> m_switches;
     std::set<std::pair<uint64_t, uint64_t>> m_packets;
 };

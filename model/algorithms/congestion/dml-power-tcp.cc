@@ -85,12 +85,6 @@ class PowerTcp : public CongestionControl
         return 256 * m_rtt;
     }
 
-    bool ConvergesToEqualShares() const override
-    {
-        // The paper's theorem 3: shares are in proportion to the steps.
-        return true;
-    }
-
     void OnSkip(Time /*length*/) override
     {
         m_latest.clear();
