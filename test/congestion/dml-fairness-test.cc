@@ -123,15 +123,24 @@ TEST_P(EqualFlows, EndTogetherBehindASmallBuffer)
     EXPECT_LT(late.afterBound, 0.1);
 }
 
-INSTANTIATE_TEST_SUITE_P(
-    ,
-    EqualFlows,
-    testing::Values("dcqcn", "mltcp", "weighted-dcqcn", "hpcc", "timely", "swift", "dctcp"),
-    [](const auto& info) {
-        std::string name = info.param;
-        std::replace(name.begin(), name.end(), '-', '_');
-        return name;
-    });
+INSTANTIATE_TEST_SUITE_P(,
+                         EqualFlows,
+                         testing::Values("dcqcn",
+                                         "mltcp",
+                                         "weighted-dcqcn",
+                                         "hpcc",
+                                         "timely",
+                                         "swift",
+                                         "dctcp",
+                                         "powertcp",
+                                         "nscc",
+                                         "rccc",
+                                         "ndp"),
+                         [](const auto& info) {
+                             std::string name = info.param;
+                             std::replace(name.begin(), name.end(), '-', '_');
+                             return name;
+                         });
 
 // No packets: 16 windows that cannot fall below one packet meet a path that holds 13. In each round
 // trip the packets beyond those are lost, and their senders wait out a timeout that doubles.

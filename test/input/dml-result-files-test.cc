@@ -75,7 +75,7 @@ TEST_F(ResultFiles, DecisionsAndLinksHaveTheirColumns)
         m_folder.Read("links.csv"),
         AllOf(StartsWith(
                   "from,to,rate_bps,bytes,utilization,peak_queue_bytes,ecn_marks,pfc_pauses,drops,"
-                  "mean_rate_bps\n"),
+                  "mean_rate_bps,trims\n"),
               HasSubstr("\nhost0,switch0,100000000000,1000,")));
 }
 

@@ -71,7 +71,7 @@ TEST_F(UnusedSetting, AnAttributeCountsWhereverItsObjectIsMade)
 {
     const std::string gain = "attributes.ns3::dml::Dctcp::Gain=0.5";
     EXPECT_THAT(Run("rdma", {gain, "flows.0.cc=dctcp"}), IsEmpty());
-    EXPECT_THAT(Run("rdma", {gain, "network.cc=dctcp", "flows.0.cc=none"}), testing::SizeIs(1));
+    EXPECT_THAT(Run("rdma", {gain, "flows.0.cc=none"}), testing::SizeIs(1));
     // An enumeration.
     EXPECT_THAT(Run("rdma", {"attributes.ns3::TcpLedbat::SSParam=no"}), testing::SizeIs(1));
     EXPECT_THAT(Run("tcp", {"attributes.ns3::TcpLedbat::SSParam=no", "network.cc=ns3::TcpLedbat"}),

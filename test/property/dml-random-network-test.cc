@@ -52,8 +52,7 @@ class Auditor
             bed.Listen<const FrameInfo&, DropReason>(
                 id,
                 "Drop",
-                [this, mayOverflow](const FrameInfo& frame, DropReason reason) {
-                    m_lostNacks += frame.kind == FrameKind::Nack ? 1 : 0;
+                [mayOverflow](const FrameInfo&, DropReason reason) {
                     EXPECT_TRUE(mayOverflow || reason != DropReason::BufferFull);
                 });
             if (const Switch* hub =
@@ -84,9 +83,10 @@ class Auditor
         for (const auto& [connection, account] : m_accounts)
         {
             EXPECT_LT(account.spent, account.granted + packetBytes);
-            // A packet whose NACK is lost is asked for by both ends.
+            // A NACK earns credit, even if another copy of its packet has arrived.
             EXPECT_LE(account.granted - account.spent,
-                      OnlyOnCredit::WINDOW + packetBytes * std::min(account.nacks, m_lostNacks));
+                      OnlyOnCredit::WINDOW +
+                          packetBytes * static_cast<int64_t>(account.unanswered.size()));
         }
     }
 
@@ -106,15 +106,24 @@ class Auditor
     {
         int64_t granted = 0;
         int64_t spent = 0;
-        int64_t nacks = 0;
+        /// NACKs that no resend has followed, by offset.
+        std::multiset<uint64_t> unanswered;
     };
 
     void NoteDeparture(const FrameInfo& frame)
     {
         Account& account = m_accounts[frame.connection];
         account.spent += frame.kind == FrameKind::Data ? frame.wireBytes : 0;
-        account.nacks += frame.kind == FrameKind::Nack ? 1 : 0;
-        if (frame.kind == FrameKind::Credit)
+        if (frame.kind == FrameKind::Nack)
+        {
+            account.unanswered.insert(frame.sequence);
+        }
+        else if (const auto nack = account.unanswered.find(frame.sequence);
+                 frame.kind == FrameKind::Data && nack != account.unanswered.end())
+        {
+            account.unanswered.erase(nack);
+        }
+        else if (frame.kind == FrameKind::Credit)
         {
             account.granted = static_cast<int64_t>(frame.sequence);
         }
@@ -140,7 +149,7 @@ class Auditor
 
     std::vector<double> m_freeAt;
     std::map<uint64_t, Account> m_accounts;
-    int64_t m_lostNacks = 0;
+
     std::vector<const Switch*> m_switches;
     std::set<std::pair<uint64_t, uint64_t>> m_packets;
 };

@@ -34,7 +34,7 @@ class PowerTcp : public CongestionControl
                                       .AddAttribute("StepShare",
                                                     "The additive step beta, as a share of a BDP. "
                                                     "The flows' steps add up to the queue.",
-                                                    DoubleValue(0.005),
+                                                    DoubleValue(0.02),
                                                     MakeDoubleAccessor(&PowerTcp::m_step),
                                                     MakeDoubleChecker<double>(1e-6, 1));
         return tid;
