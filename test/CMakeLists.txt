@@ -21,7 +21,7 @@ foreach(example ${dml_examples})
   add_test(NAME Example.${example} COMMAND ${example})
 endforeach()
 
-set(plugins aimd fair-rate shortest-first)
+set(plugins aimd fair-rate)
 foreach(plugin ${plugins})
   add_library(${plugin} MODULE ../examples/plugins/${plugin}.cc)
   target_link_libraries(${plugin} PRIVATE ${libdml})

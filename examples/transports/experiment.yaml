@@ -7,5 +7,6 @@ schedulers:
   RoCE with ECMP: {network.cc: dcqcn}
   RoCE with adaptive routing: {network.cc: dcqcn, network.routing: adaptive}
   Ultra Ethernet: {network.cc: nscc}
+  Ultra Ethernet with an ACK for each packet: {network.cc: nscc, network.ack_every: 1}
 
 sweeps: [fabrics.yaml, aggregation.yaml]

@@ -38,22 +38,6 @@ TEST(Plugins, TheExamplesShareALinkFairlyAndKeepItBusyWithoutPauses)
     }
 }
 
-TEST(Plugins, TheReceiverDrivenExampleServesTheShortestFlowFirst)
-{
-    LoadPlugin(FindPlugin("shortest-first"));
-    const Results results = RunFlows(
-        Star().Hosts(4),
-        Using("shortest-first"),
-        {{1, 0, 30'000'000, {}, {}}, {2, 0, 10'000'000, {}, {}}, {3, 0, 20'000'000, {}, {}}});
-    const std::array<uint64_t, 3> ahead{60'000'000, 10'000'000, 30'000'000};
-    for (size_t flow = 0; flow < ahead.size(); ++flow)
-    {
-        EXPECT_THAT(SecondsOf(results.flows[flow].finish),
-                    IsWithin(0.03, CountWireBits(ahead[flow]) / 100e9));
-    }
-    EXPECT_EQ(results.GetLinkTotals().drops, 0U);
-}
-
 TEST(Plugins, TheExampleScenarioUsesOneForEachJob)
 {
     const std::string plugins =

@@ -28,7 +28,7 @@ class Reps : public PathSelector
                 .AddConstructor<Reps>()
                 .AddAttribute("Paths",
                               "The numbers that it draws from.",
-                              UintegerValue(256),
+                              UintegerValue(64),
                               MakeUintegerAccessor(&Reps::m_paths),
                               MakeUintegerChecker<uint32_t>(1, 256))
                 .AddAttribute(

@@ -85,6 +85,7 @@ def _facts(run: Run) -> dict[str, str]:
     else:
         names = {"data_packets": "Data packets", "ecn_marks": "ECN marks"}
         names |= {"pfc_pauses": "PFC pauses", "drops": "Drops", "retransmissions": "Resent"}
+        names |= {"trims": "Trims"} if summary.get("trims") else {}
         has_skipped = jobs["iterations_skipped"].any() or summary.get("packets_skipped")
         suffix = ", simulated only" if has_skipped else ""
         facts |= {name + suffix: format_number(run.number(key)) for key, name in names.items()}
