@@ -3,7 +3,7 @@ note: >-
   Each time is the mean of the iterations that a job completes while all three run. The seeds change ECMP's
   hashes, the marks and the jitter.
 scenario: three-jobs.yaml
-seeds: 5
+seeds: 10
 baseline: RoCE with ECMP
 vary:
   fabric:

@@ -231,6 +231,17 @@ ReadNetwork(Section& scenario, Simulation& simulation)
         return MeetNetworkNeeds(config, simulation.GetTopology());
     });
     ReadNeededKeys(section, config);
+    NetworkConfig own;
+    own.transport = config.transport;
+    own.congestionControl = config.congestionControl;
+    if (config.pfc &&
+        !section.Blame([&] { return MeetNetworkNeeds(own, simulation.GetTopology()); }).pfc)
+    {
+        section.Warn("pfc",
+                     "is true, though " + Quote(config.congestionControl) +
+                         " is made for a network without PFC; the keys that a scenario gives win "
+                         "over those that it brings");
+    }
     section.Blame([&] { simulation.SetNetwork(config); });
 }
 

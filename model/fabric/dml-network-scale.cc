@@ -48,6 +48,36 @@ FindOversubscription(const Topology& topology)
     return most;
 }
 
+/// Breadth first, since routes have the fewest hops. @param bits Of a packet and its ACK.
+/// @return The RTT to it, and the host.
+std::pair<Time, NodeId>
+FindFurthestHost(const Topology& topology, NodeId start, double bits)
+{
+    std::pair furthest(Time(0), start);
+    std::vector<bool> isReached(topology.GetNodeCount());
+    std::vector reached{furthest};
+    isReached[start] = true;
+    for (size_t next = 0; next < reached.size(); ++next)
+    {
+        const auto [rtt, node] = reached[next];
+        if (next > 0 && topology.IsHost(node))
+        {
+            furthest = std::max(furthest, reached[next]);
+            continue;
+        }
+        for (const LinkId id : topology.GetLinksFrom(node))
+        {
+            if (const LinkSpec& link = topology.GetLinks()[id]; !isReached[link.to])
+            {
+                isReached[link.to] = true;
+                reached.emplace_back(rtt + 2 * link.delay + detail::RoundToTime(bits / link.rate),
+                                     link.to);
+            }
+        }
+    }
+    return furthest;
+}
+
 } // namespace
 
 NetworkScale::NetworkScale(const Topology& topology, const NetworkConfig& config)
@@ -55,30 +85,11 @@ NetworkScale::NetworkScale(const Topology& topology, const NetworkConfig& config
       packetBytes(config.payload + config.overhead),
       oversubscription(FindOversubscription(topology))
 {
-    // Breadth first, since routes have the fewest hops.
-    std::vector<std::optional<Time>> rtts(topology.GetNodeCount());
-    std::vector<NodeId> reached;
     if (!topology.GetHosts().empty())
     {
-        rtts[reached.emplace_back(topology.GetHosts().front())] = Time(0);
-    }
-    for (size_t next = 0; next < reached.size(); ++next)
-    {
-        const Time here = rtts[reached[next]].value_or(Time(0));
-        if (next > 0 && topology.IsHost(reached[next]))
-        {
-            rtt = std::max(rtt, here);
-            continue;
-        }
-        for (const LinkId id : topology.GetLinksFrom(reached[next]))
-        {
-            if (const LinkSpec& link = topology.GetLinks()[id]; !rtts[link.to])
-            {
-                rtts[reached.emplace_back(link.to)] =
-                    here + 2 * link.delay +
-                    detail::RoundToTime(8 * (packetBytes + config.overhead) / link.rate);
-            }
-        }
+        const double bits = 8 * (packetBytes + config.overhead);
+        const NodeId end = FindFurthestHost(topology, topology.GetHosts().front(), bits).second;
+        rtt = FindFurthestHost(topology, end, bits).first;
     }
 }
 

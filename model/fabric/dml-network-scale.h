@@ -20,7 +20,8 @@ struct NetworkScale
     double rate = 0;
     /// Of a full packet.
     double packetBytes = 0;
-    /// Without queues, from the first host to the one that is furthest from it.
+    /// Without queues, between two hosts that are as far apart as two searches find. In a tree that
+    /// is exact.
     Time rtt;
     /// The hosts' links together, over the thinnest tier of links between switches. At least 1.
     double oversubscription = 1;

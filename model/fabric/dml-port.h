@@ -158,14 +158,15 @@ class alignas(64) Port : public EventHandler
     }
 
     /// It will carry frames of no queue pair, which traffic without frames would not meet.
-    void NoteForeignFrames()
+    /// @param change 1 as such a user comes, and -1 as it goes.
+    void CountForeignUser(int32_t change)
     {
-        m_hasForeignFrames = true;
+        m_foreignUsers += change;
     }
 
     bool HasForeignFrames() const
     {
-        return m_hasForeignFrames;
+        return m_foreignUsers > 0;
     }
 
     /// @}
@@ -301,10 +302,11 @@ class alignas(64) Port : public EventHandler
     void UpdateInspection();
 
     bool m_isUp = true;
-    bool m_hasForeignFrames = false;
+
     LinkRisk m_risk = LinkRisk::None;
     uint8_t m_lastServed = 0;
     LinkId m_link;
+    int32_t m_foreignUsers = 0;
     double m_rate;
     double m_reserved = 0;
     double m_lossRate = 0;

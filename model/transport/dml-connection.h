@@ -10,6 +10,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace ns3::dml
@@ -167,6 +168,12 @@ class Connection : public SimpleRefCount<Connection>
     }
 
     void EndWatch();
+
+    /// For one that wraps @p inner: its own messages are traced in place of that one's.
+    void TakeTraceFrom(Connection& inner)
+    {
+        m_messageTrace = std::exchange(inner.m_messageTrace, nullptr);
+    }
 
   private:
     friend class Transport;

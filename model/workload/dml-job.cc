@@ -98,6 +98,14 @@ Job::AsyncParameterServers(uint32_t count)
 }
 
 Job&
+Job::InNetworkAggregation(uint32_t servers)
+{
+    m_spec.sync = "in-network";
+    m_spec.servers = servers;
+    return *this;
+}
+
+Job&
 Job::Epochs(uint64_t count, uint64_t iterationsPerEpoch)
 {
     if (count == 0 || iterationsPerEpoch == 0 || count > UINT64_MAX / iterationsPerEpoch)

@@ -26,6 +26,8 @@ class Job
     Job& Sync(const std::string& collective);
     Job& ParameterServers(uint32_t count);
     Job& AsyncParameterServers(uint32_t count);
+    /// With so many parameter servers behind the switches.
+    Job& InNetworkAggregation(uint32_t servers);
     Job& Iterations(uint64_t count);
     Job& Epochs(uint64_t count, uint64_t iterationsPerEpoch);
     /// Each worker's host. Sets the number of workers too, if that is not set yet.

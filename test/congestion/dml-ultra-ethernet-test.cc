@@ -92,6 +92,21 @@ TEST(UltraEthernet, RcccKeepsAnOversubscribedFabricBusyWithFewTrims)
     EXPECT_LT(results.GetLinkTotals().trims, results.transport.dataPackets / 5);
 }
 
+TEST(UltraEthernet, CreditFollowsAFlowToAnotherNic)
+{
+    Simulation simulation(Star().Hosts(4).Nics(2));
+    simulation.SetNetwork(Using("rccc"));
+    simulation.AddFault(
+        {MicroSeconds(100), simulation.GetTopology().GetLinksFrom(0).front(), false, {}});
+    for (const FlowSpec& flow : MakeIncast(3, 20'000'000))
+    {
+        simulation.AddFlow(flow);
+    }
+    const Results results = simulation.Run();
+    // Two pacers for one link would have half of the packets trimmed.
+    EXPECT_LT(results.GetLinkTotals().trims, results.transport.dataPackets / 20);
+}
+
 TEST(UltraEthernet, BringsItsNetworkUnlessTheUserChoseAnother)
 {
     const Topology topology = FatTree().K(4);

@@ -98,6 +98,107 @@ TEST(InNetwork, WorkersMayShareAHostWithEachOtherOrWithServers)
                 IsWithin(0.1, 1));
 }
 
+TEST(InNetwork, UsesEveryNic)
+{
+    for (const char* topology :
+         {"{kind: star, hosts: 5, nics: 4}", "{kind: rail, hosts: 5, nics: 4}"})
+    {
+        EXPECT_THAT(CountGradientTimes(RunSummed(topology, {PlaceAround(4)})),
+                    IsWithin(0.05, 0.25));
+    }
+}
+
+TEST(InNetwork, FillsABottleneckThatTrims)
+{
+    for (const std::string control : {"dcqcn", "nscc", "ndp"})
+    {
+        const std::string setting = "network.cc=" + control;
+        const Results slow =
+            RunSummed("{kind: star, hosts: 9}",
+                      {PlaceAround(8)},
+                      {setting, "faults=[{link: [switch0, host0], at: 0, rate: 25Gbps}]"});
+        EXPECT_THAT(CountGradientTimes(slow), IsWithin(0.1, 4)) << control;
+        const Results shared = RunSummed("{kind: star, hosts: 9}",
+                                         {PlaceAround(4), "server_hosts: [0], hosts: [5, 6, 7, 8]"},
+                                         {setting, "network.aggregator_memory=10MB"});
+        EXPECT_THAT(shared.simulatedTime.GetSeconds(),
+                    IsWithin(0.1, 4 * CountWireBits(SUMMED_BYTES) / 100e9))
+            << control;
+    }
+}
+
+TEST(InNetwork, OutlastsAHigherClassThatFillsItsLink)
+{
+    for (const std::string trims : {"true", "false"})
+    {
+        const Results results = RunSummed("{kind: star, hosts: 7}",
+                                          {PlaceAround(4)},
+                                          {"network={cc: nscc, trimming: " + trims + "}",
+                                           "flows=[{src: 5, dst: 0, size: 200MB, priority: 0}, "
+                                           "{src: 6, dst: 0, size: 200MB, priority: 0}]"});
+        EXPECT_EQ(results.outcome, Outcome::Finished);
+    }
+}
+
+TEST(InNetwork, PoliciesOfSingleFlowsLetASmallJobGoFirst)
+{
+    for (const std::string policy : {"varys", "pias", "pfabric"})
+    {
+        const Results results =
+            RunSummed("{kind: star, hosts: 9}",
+                      {PlaceAround(4), "server_hosts: [0], hosts: [5, 6, 7, 8], arrival: 4ms"},
+                      {"scheduler.priority=" + policy,
+                       "network.aggregator_memory=10MB",
+                       "jobs.0.model.gradient=100MB",
+                       "jobs.1.iterations=1"});
+        EXPECT_THAT(CountGradientTimes(results, 1), IsWithin(0.1, 1)) << policy;
+    }
+}
+
+TEST(InNetwork, KeepsToARateLimit)
+{
+    const Results results = RunSummed("{kind: star, hosts: 3}",
+                                      {PlaceAround(2) + ", bandwidth_per_worker: 10Gbps"},
+                                      {"scheduler.priority=reserved"});
+    EXPECT_THAT(CountGradientTimes(results), IsWithin(0.02, 10));
+}
+
+TEST(InNetwork, ItsMessagesAreTracedWhole)
+{
+    Simulation simulation(Star().Hosts(3));
+    NetworkConfig config;
+    config.aggregatorMemory = 40'000;
+    simulation.SetNetwork(config);
+    simulation.Submit(
+        Job("1MB", Time(0)).Hosts({1, 2}).InNetworkAggregation(1).ServerHosts({0}).Iterations(1));
+    std::vector<uint64_t> sizes;
+    simulation.GetTransport()->TraceConnectWithoutContext(
+        "Message",
+        Callback<void, const MessageRecord&>(
+            [&](const MessageRecord& message) { sizes.push_back(message.bytes); }));
+    simulation.Run();
+    EXPECT_EQ(sizes, std::vector<uint64_t>(4, 1'000'000));
+}
+
+TEST(InNetwork, AStuckRunSaysWhy)
+{
+    const std::string star = "{kind: star, hosts: 3}";
+    EXPECT_THAT(RunSummed(star,
+                          {PlaceAround(2)},
+                          {"faults=[{link: [switch0, host1], at: 10us, state: down}]"})
+                    .unfinished,
+                testing::HasSubstr("cut a worker off from the server on host 0"));
+}
+
+TEST(InNetwork, PacketsAreSkippedAgainWhenTheJobHasLeft)
+{
+    const Results results =
+        RunSummed("{kind: star, hosts: 3}",
+                  {PlaceAround(2)},
+                  {"fast_forward=true", "flows=[{src: 1, dst: 0, size: 1GB, start: 5ms}]"});
+    EXPECT_LT(results.transport.dataPackets, 20'000U);
+}
+
 TEST(InNetwork, FinishesUnderLossAndAFailedLink)
 {
     const Results results = RunSummed(

@@ -95,6 +95,25 @@ AggregatorPool::IsEmpty() const
     return m_tenants.empty();
 }
 
+std::string
+AggregatorPool::DescribeStall() const
+{
+    for (const auto& tenant : m_tenants)
+    {
+        for (const auto& shard : tenant->shards)
+        {
+            for (const auto& stream : shard->GetStreams())
+            {
+                if (std::string stall = stream->DescribeStall(); !stall.empty())
+                {
+                    return stall;
+                }
+            }
+        }
+    }
+    return "";
+}
+
 void
 AggregatorPool::Divide()
 {

@@ -2,6 +2,7 @@
 
 #include "dml-sum-stream.h"
 
+#include "ns3/dml-error.h"
 #include "ns3/dml-forwarding.h"
 #include "ns3/dml-network-scale.h"
 #include "ns3/dml-switch-port.h"
@@ -33,6 +34,10 @@ SumStream::SumStream(const Ptr<Fabric>& fabric, std::vector<FlowKey> workers, Tr
             std::make_unique<Timer>(m_commons.lane,
                                     Simulator::NO_CONTEXT,
                                     [this, worker](Ticks now) { Expire(worker, now); });
+        m_workers[worker].paceTimer =
+            std::make_unique<Timer>(m_commons.lane, Simulator::NO_CONTEXT, [this, worker](Ticks) {
+                FillWindow(worker);
+            });
     }
 }
 
@@ -78,19 +83,68 @@ void
 SumStream::FillWindow(uint32_t worker)
 {
     Worker& own = m_workers[worker];
+    const Ticks now = m_commons.lane.Now();
+    const uint64_t before = own.next;
+    const double window = std::min<double>(own.window, m_slots);
     while (!m_isClosed && !m_tree.nodes.empty() && own.next < own.posted &&
-           own.sent.size() < m_slots)
+           static_cast<double>(own.sent.size() + 1) <= window)
     {
+        if (own.nextTime > now)
+        {
+            own.paceTimer->Set(own.nextTime);
+            break;
+        }
         const Range packet{
             own.next,
             std::min(own.next + m_commons.config.payload, own.results.FindEnd(own.next))};
+        const auto bytes =
+            static_cast<double>(packet.end - packet.begin + m_commons.config.overhead);
+        own.nextTime = now + std::llround(bytes * own.ticksPerByte);
         own.next = packet.end;
-        own.sent.push_back({packet, m_commons.lane.Now()});
+        own.sent.push_back({packet, now});
         m_stats.payloadBytes += packet.end - packet.begin;
         Send(packet,
-             {m_tree.leaves[worker], SumTree::NONE, m_epoch, false, GetValue(worker, packet.begin)},
+             {m_tree.leaves[worker],
+              SumTree::NONE,
+              m_epoch,
+              false,
+              false,
+              GetValue(worker, packet.begin)},
              nullptr);
     }
+    if (own.next > before && own.onProgress)
+    {
+        own.onProgress();
+    }
+}
+
+void
+SumStream::SetRateLimit(uint32_t worker, double bitsPerSecond)
+{
+    Worker& own = m_workers[worker];
+    own.ticksPerByte = 8 * TicksPerSecond() / bitsPerSecond;
+    const double packet = m_commons.config.payload + m_commons.config.overhead;
+    own.nextTime = std::min<Ticks>(own.nextTime,
+                                   m_commons.lane.Now() + std::llround(packet * own.ticksPerByte));
+    FillWindow(worker);
+}
+
+void
+SumStream::Watch(uint32_t worker, Connection::Callback onProgress)
+{
+    m_workers[worker].onProgress = std::move(onProgress);
+}
+
+uint64_t
+SumStream::GetBytesSent(uint32_t worker) const
+{
+    return m_workers[worker].next;
+}
+
+uint64_t
+SumStream::GetBytesAnswered() const
+{
+    return std::min(m_summed.GetPrefixEnd(), m_localEnd);
 }
 
 void
@@ -103,10 +157,12 @@ SumStream::Resend(uint32_t worker, Ticks time)
         {
             sent.time = m_commons.lane.Now();
             ++m_stats.retransmissions;
+            own.window = std::max(std::min<double>(own.window, m_slots) - 1, 1.0);
             Send(sent.packet,
                  {m_tree.leaves[worker],
                   worker,
                   m_epoch,
+                  false,
                   false,
                   GetValue(worker, sent.packet.begin)},
                  nullptr);
@@ -123,16 +179,7 @@ SumStream::GetHeader(Frame& frame) const
 void
 SumStream::Send(Range packet, Header header, EventHandler* ingress)
 {
-    if (!std::exchange(m_isAnnounced, true))
-    {
-        for (size_t node = 1; node < m_tree.nodes.size(); ++node)
-        {
-            Port& port = m_commons.forwarding->GetPort(m_tree.nodes[node].link);
-            port.NoteForeignFrames();
-            port.GetPeer().NoteForeignFrames();
-        }
-        m_commons.NoteChange();
-    }
+    Announce(true);
     ++m_frames;
     Frame* frame = m_commons.frames.Take();
     frame->owner = this;
@@ -159,24 +206,61 @@ SumStream::Send(Range packet, Header header, EventHandler* ingress)
 }
 
 void
+SumStream::Announce(bool isInUse)
+{
+    if (std::exchange(m_isAnnounced, isInUse) == isInUse)
+    {
+        return;
+    }
+    for (size_t node = 1; node < m_tree.nodes.size(); ++node)
+    {
+        Port& port = m_commons.forwarding->GetPort(m_tree.nodes[node].link);
+        port.CountForeignUser(isInUse ? 1 : -1);
+        port.GetPeer().CountForeignUser(isInUse ? 1 : -1);
+    }
+    m_commons.NoteChange();
+}
+
+void
+SumStream::SendNack(Frame* frame, Ticks now)
+{
+    frame->kind = FrameKind::Nack;
+    GetHeader(*frame).wasTrimmed = true;
+    auto* back = static_cast<Port*>(frame->handler);
+    auto* queues = dynamic_cast<SwitchPort*>(back);
+    queues != nullptr ? queues->Send(frame, now)
+                      : static_cast<HostPort*>(back)->SendControl(frame, now);
+}
+
+void
 SumStream::Deliver(Frame* frame, Ticks now)
 {
     const Header header = GetHeader(*frame);
     const Range packet{frame->sequence, frame->sequence + frame->payloadBytes};
-    if (m_isClosed || header.epoch != m_epoch || frame->kind != FrameKind::Data)
+    if (m_isClosed || header.epoch != m_epoch)
     {
         Discard(frame, DropReason::LinkDown, now);
         return;
     }
+    if (frame->kind == FrameKind::Trimmed)
+    {
+        SendNack(frame, now);
+        return;
+    }
     const SumTree::Node& node = m_tree.nodes[header.node];
-    if (!header.isResult)
+    if (frame->kind == FrameKind::Nack)
+    {
+        ++m_stats.retransmissions;
+        Send(packet, header, frame->handler);
+    }
+    else if (!header.isResult)
     {
         node.parent == 0 ? SumAtServer(packet, header)
                          : SumAtSwitch(packet, header, frame->handler);
     }
     else if (node.worker != SumTree::NONE)
     {
-        TakeResult(node.worker, packet, header.value);
+        TakeResult(node.worker, packet, header);
     }
     else
     {
@@ -203,6 +287,7 @@ SumStream::SumAtSwitch(Range packet, Header header, EventHandler* ingress)
         }
         const auto slot = aggregator.slots.try_emplace(packet.begin).first;
         header.value = slot->second.value += header.value;
+        header.wasTrimmed = slot->second.wasTrimmed = slot->second.wasTrimmed || header.wasTrimmed;
         if (++slot->second.count < children)
         {
             return;
@@ -220,7 +305,7 @@ SumStream::SumAtServer(Range packet, const Header& header)
         if (const auto sum = m_sums.find(packet.begin);
             sum != m_sums.end() && header.worker != SumTree::NONE && packet.end <= m_localEnd)
         {
-            SendDown(0, packet, {0, header.worker, m_epoch, true, sum->second}, nullptr);
+            SendDown(0, packet, {0, header.worker, m_epoch, true, false, sum->second}, nullptr);
         }
         return;
     }
@@ -230,7 +315,7 @@ SumStream::SumAtServer(Range packet, const Header& header)
     if (header.worker == SumTree::NONE)
     {
         // It holds those that were resent too.
-        branch.sum = {header.value, workers};
+        branch.sum = {header.value, workers, header.wasTrimmed};
     }
     else if (branch.sum.count < workers && branch.resenders.insert(header.worker).second)
     {
@@ -239,22 +324,25 @@ SumStream::SumAtServer(Range packet, const Header& header)
     Partial total;
     for (const auto& [node, each] : branches)
     {
-        total = {total.value + each.sum.value, total.count + each.sum.count};
+        total = {total.value + each.sum.value,
+                 total.count + each.sum.count,
+                 total.wasTrimmed || each.sum.wasTrimmed};
     }
     if (total.count == m_workers.size())
     {
         m_open.erase(packet.begin);
-        Publish(packet, total.value);
+        Publish(packet, total);
     }
 }
 
 void
-SumStream::Publish(Range packet, uint64_t sum)
+SumStream::Publish(Range packet, const Partial& sum)
 {
-    m_sums.emplace(packet.begin, sum);
+    m_sums.emplace(packet.begin, sum.value);
     m_summed.Add(packet);
-    packet.end <= m_localEnd ? SendDown(0, packet, {0, SumTree::NONE, m_epoch, true, sum}, nullptr)
-                             : m_waiting.push_back(packet);
+    packet.end <= m_localEnd
+        ? SendDown(0, packet, {0, SumTree::NONE, m_epoch, true, sum.wasTrimmed, sum.value}, nullptr)
+        : m_waiting.push_back(packet);
     // A real server learns from the workers' later packets which results they have.
     uint64_t known = UINT64_MAX;
     for (Worker& worker : m_workers)
@@ -285,7 +373,7 @@ SumStream::SendDown(uint32_t node, Range packet, Header header, EventHandler* in
 }
 
 void
-SumStream::TakeResult(uint32_t worker, Range packet, uint64_t sum)
+SumStream::TakeResult(uint32_t worker, Range packet, const Header& header)
 {
     Worker& own = m_workers[worker];
     if (own.received.Add(packet) == 0)
@@ -294,14 +382,16 @@ SumStream::TakeResult(uint32_t worker, Range packet, uint64_t sum)
     }
     if (onSum)
     {
-        onSum(worker, packet.begin, sum);
+        onSum(worker, packet.begin, header.value);
     }
     own.timeouts = 0;
-    // Results come in order, so one that was passed over is lost.
+    own.window = header.wasTrimmed ? std::max(std::min<double>(own.window, m_slots) - 1, 1.0)
+                                   : own.window + 1 / own.window;
+    // Unless it was trimmed, a result that is passed over is lost.
     const auto sent = std::find_if(own.sent.begin(), own.sent.end(), [&](const Sent& each) {
         return each.packet.begin == packet.begin;
     });
-    if (sent != own.sent.begin() && sent != own.sent.end())
+    if (m_hasLost && sent != own.sent.begin() && sent != own.sent.end())
     {
         Resend(worker, sent->time);
     }
@@ -310,6 +400,10 @@ SumStream::TakeResult(uint32_t worker, Range packet, uint64_t sum)
         own.sent.pop_front();
     }
     FillWindow(worker);
+    if (m_hasLost)
+    {
+        StartTimer(worker);
+    }
     own.results.CompleteUpTo(own.received.GetPrefixEnd());
 }
 
@@ -320,11 +414,12 @@ SumStream::SetLocalEnd(uint64_t end)
     for (const Range& packet :
          m_tree.nodes.empty() ? std::vector<Range>() : std::exchange(m_waiting, {}))
     {
-        packet.end <= end ? SendDown(0,
-                                     packet,
-                                     {0, SumTree::NONE, m_epoch, true, m_sums.at(packet.begin)},
-                                     nullptr)
-                          : m_waiting.push_back(packet);
+        packet.end <= end
+            ? SendDown(0,
+                       packet,
+                       {0, SumTree::NONE, m_epoch, true, false, m_sums.at(packet.begin)},
+                       nullptr)
+            : m_waiting.push_back(packet);
     }
 }
 
@@ -376,14 +471,49 @@ SumStream::Release(Frame* frame)
     --m_frames;
 }
 
+bool
+SumStream::HasGivenUp(const Worker& worker) const
+{
+    // It then waits for a result, a message or a route, so that a stuck run comes to rest. Without
+    // PFC, a higher class can make a healthy path drop its packets for any time.
+    constexpr uint32_t MOST_TIMEOUTS = 100;
+    const auto losesMost = [this](const SumTree::Node& node) {
+        const Port& port = m_commons.forwarding->GetPort(node.link);
+        return std::max(port.GetRisk(), port.GetPeer().GetRisk()) == LinkRisk::HeavyLoss;
+    };
+    return m_tree.nodes.empty() ||
+           (worker.timeouts >= MOST_TIMEOUTS &&
+            (m_commons.config.pfc ||
+             std::any_of(m_tree.nodes.begin() + 1, m_tree.nodes.end(), losesMost)));
+}
+
+std::string
+SumStream::DescribeStall() const
+{
+    for (const Worker& worker : m_workers)
+    {
+        if (worker.received.GetPrefixEnd() < worker.posted && HasGivenUp(worker) &&
+            (m_tree.nodes.empty() || !HasFrames()))
+        {
+            const NodeId server =
+                m_fabric->GetTopology()
+                    .GetLinks()[m_keys.front().nics.value_or(NicPair()).destination]
+                    .from;
+            return Concat(m_tree.nodes.empty() ? "failed links have cut a worker off from"
+                                               : "workers gave up on reaching",
+                          " the server on host ",
+                          server);
+        }
+    }
+    return "";
+}
+
 void
 SumStream::StartTimer(uint32_t worker)
 {
-    // After so many it waits for a new message or a new route, so that a stuck run comes to rest.
-    constexpr uint32_t MOST_TIMEOUTS = 100;
     constexpr uint32_t MOST_DOUBLINGS = 8;
     Worker& own = m_workers[worker];
-    if (!m_isClosed && !own.timer->IsSet() && own.timeouts < MOST_TIMEOUTS && !m_tree.nodes.empty())
+    if (!m_isClosed && !own.timer->IsSet() && !HasGivenUp(own))
     {
         // Workers that resent in step would overflow the same queue every time.
         const Ticks now = m_commons.lane.Now();
@@ -416,11 +546,11 @@ SumStream::Reroute()
     }
     if (std::vector<Path> paths = FindPaths(); paths != m_paths)
     {
+        Announce(false);
         m_paths = std::move(paths);
         m_tree = SumTree(m_paths);
         m_aggregators.assign(m_tree.nodes.size(), {});
         m_open.clear();
-        m_isAnnounced = false;
         ++m_epoch;
     }
     m_hasLost = true;
@@ -438,6 +568,7 @@ void
 SumStream::Close()
 {
     m_isClosed = true;
+    Announce(false);
     for (auto& [link, outlet] : m_outlets)
     {
         for (IntrusiveFifo<Frame> frames = outlet.Clear(); !frames.IsEmpty();)
@@ -447,6 +578,8 @@ SumStream::Close()
     }
     for (Worker& worker : m_workers)
     {
+        worker.onProgress = nullptr;
+        worker.paceTimer->Cancel();
         worker.timer->Cancel();
         worker.summed.Clear();
         worker.results.Clear();
@@ -502,6 +635,7 @@ SumStream::Describe(Frame& frame, FrameInfo& info) const
 {
     const Header& header = GetHeader(frame);
     const bool isCurrent = header.epoch == m_epoch;
+    const bool isDown = header.isResult != (frame.kind == FrameKind::Nack);
     uint32_t node = isCurrent ? header.node : 0;
     // A sum is shown as its first worker's.
     while (isCurrent && m_tree.nodes[node].worker == SumTree::NONE)
@@ -510,8 +644,8 @@ SumStream::Describe(Frame& frame, FrameInfo& info) const
     }
     const NicPair nics = m_keys[isCurrent ? m_tree.nodes[node].worker : 0].nics.value_or(NicPair());
     const std::vector<LinkSpec>& links = m_fabric->GetTopology().GetLinks();
-    info.source = links[header.isResult ? nics.destination : nics.source].from;
-    info.destination = links[header.isResult ? nics.source : nics.destination].from;
+    info.source = links[isDown ? nics.destination : nics.source].from;
+    info.destination = links[isDown ? nics.source : nics.destination].from;
     info.packetNumber = frame.sequence / m_commons.config.payload;
 }
 

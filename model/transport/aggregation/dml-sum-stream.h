@@ -41,6 +41,15 @@ class SumStream final : public FrameOwner
     /// The packets that a worker may have under way, each of which may take a slot in a switch.
     void SetSlots(uint32_t slots);
     void SetClass(uint32_t trafficClass);
+    /// On the wire. Infinity lifts it.
+    void SetRateLimit(uint32_t worker, double bitsPerSecond);
+    /// @p onProgress is called whenever GetBytesSent has risen.
+    void Watch(uint32_t worker, Connection::Callback onProgress);
+    uint64_t GetBytesSent(uint32_t worker) const;
+    /// Of the results, which are the same for all workers.
+    uint64_t GetBytesAnswered() const;
+    /// Why it has stopped trying, if it has.
+    std::string DescribeStall() const;
     /// Follows the fabric's latest routes.
     void Reroute();
     void Close();
@@ -76,6 +85,8 @@ class SumStream final : public FrameOwner
         uint32_t worker;
         uint32_t epoch;
         bool isResult;
+        /// Whether it, or a part of it, was trimmed on its way.
+        bool wasTrimmed;
         uint64_t value;
     };
 
@@ -97,12 +108,20 @@ class SumStream final : public FrameOwner
         std::unique_ptr<Timer> timer;
         /// In a row.
         uint32_t timeouts = 0;
+        /// In packets. It falls for trims and losses, and rises by one in each round trip.
+        double window = INFINITY;
+        /// Zero without a rate limit.
+        double ticksPerByte = 0;
+        Ticks nextTime = 0;
+        std::unique_ptr<Timer> paceTimer;
+        Connection::Callback onProgress;
     };
 
     struct Partial
     {
         uint64_t value = 0;
         uint32_t count = 0;
+        bool wasTrimmed = false;
     };
 
     struct Aggregator
@@ -130,15 +149,20 @@ class SumStream final : public FrameOwner
     /// On the link of the header's node. @param ingress Null at a host.
     void Send(Range packet, Header header, EventHandler* ingress);
     void Release(Frame* frame);
+    /// Turns a trimmed header into a NACK for the switch that has trimmed it.
+    void SendNack(Frame* frame, Ticks now);
+    /// Tells fast-forward which links carry its frames.
+    void Announce(bool isInUse);
+    bool HasGivenUp(const Worker& worker) const;
     void FillWindow(uint32_t worker);
     /// What was sent before @p time and has no result.
     void Resend(uint32_t worker, Ticks time);
     void SumAtSwitch(Range packet, Header header, EventHandler* ingress);
     void SumAtServer(Range packet, const Header& header);
-    void Publish(Range packet, uint64_t sum);
+    void Publish(Range packet, const Partial& sum);
     /// From @p node to all its children, or to the one on the way to the header's worker.
     void SendDown(uint32_t node, Range packet, Header header, EventHandler* ingress);
-    void TakeResult(uint32_t worker, Range packet, uint64_t sum);
+    void TakeResult(uint32_t worker, Range packet, const Header& header);
     void StartTimer(uint32_t worker);
     void Expire(uint32_t worker, Ticks now);
 

@@ -15,6 +15,27 @@
 namespace ns3::dml::detail
 {
 
+namespace
+{
+
+/// Each connection begins with another of its NICs, but packets are summed only on their way to the
+/// same one.
+template <typename Stripes>
+void
+AimAtOneNic(FlowKey& key, const FlowKey& first, const Stripes& stripes)
+{
+    for (const auto& stripe : stripes)
+    {
+        if (key.nics && first.nics && key.nics->destination != first.nics->destination &&
+            stripe.nics.destination == first.nics->destination)
+        {
+            key.nics = stripe.nics;
+        }
+    }
+}
+
+} // namespace
+
 /// A worker's push or pull. Messages complete in order, when all their parts have.
 class SummedShard::Half final : public Connection
 {
@@ -31,6 +52,19 @@ class SummedShard::Half final : public Connection
           m_plain(plain),
           m_pull(pull)
     {
+        TakeTraceFrom(*plain);
+        for (size_t stream = 0; IsRemotePush() && stream < m_shard->m_streams.size(); ++stream)
+        {
+            m_shard->m_streams[stream]->Watch(m_place, [this] { FollowWatch(); });
+        }
+    }
+
+    ~Half() override
+    {
+        for (size_t stream = 0; IsRemotePush() && stream < m_shard->m_streams.size(); ++stream)
+        {
+            m_shard->m_streams[stream]->Watch(m_place, nullptr);
+        }
     }
 
     LinkShares GetLinks() const override
@@ -70,7 +104,7 @@ class SummedShard::Half final : public Connection
 
     uint64_t GetBytesSent() const override
     {
-        return m_plain->GetBytesSent() + m_summedBytes;
+        return m_plain->GetBytesSent() + CountSummedSent();
     }
 
     Time GetIdealTime(uint64_t bytes) const override
@@ -86,6 +120,46 @@ class SummedShard::Half final : public Connection
         uint64_t summedBytes = 0;
         Callback onDelivered{};
     };
+
+    bool IsRemotePush() const
+    {
+        return m_pull && m_place != SumTree::NONE;
+    }
+
+    uint64_t CountSummedSent() const
+    {
+        uint64_t bytes = 0;
+        for (const auto& stream : m_shard->m_streams)
+        {
+            bytes += IsRemotePush() ? stream->GetBytesSent(m_place) : stream->GetBytesAnswered();
+        }
+        return std::min(bytes, m_summedBytes);
+    }
+
+    void FollowWatch()
+    {
+        if (GetWatched() != UNWATCHED)
+        {
+            NoteBytesSent(GetBytesSent());
+            DoWatchSent();
+        }
+    }
+
+    /// The two parts of a push share the limit as they share the bytes.
+    void DivideRateLimit()
+    {
+        const double share = IsRemotePush() ? m_shard->m_share : 0;
+        const auto take = [this](double part) {
+            return part > 0 ? std::max(m_rateLimit * part, 1.0) : m_rateLimit;
+        };
+        m_plain->SetRateLimit(take(1 - share));
+        for (size_t stream = 0; IsRemotePush() && stream < m_shard->m_streams.size(); ++stream)
+        {
+            m_shard->m_streams[stream]->SetRateLimit(
+                m_place,
+                take(share / static_cast<double>(m_shard->m_streams.size())));
+        }
+    }
 
     LinkShares AddSummedLinks(const LinkShares& plain) const
     {
@@ -153,6 +227,10 @@ class SummedShard::Half final : public Connection
     void DoSend(uint64_t bytes, Callback onDelivered, Callback onAcknowledged) override
     {
         Message& message = m_pull ? m_messages.emplace_back() : m_messages.at(m_sent - m_completed);
+        if (std::isfinite(m_rateLimit))
+        {
+            DivideRateLimit();
+        }
         if (m_pull)
         {
             Sum(message, bytes);
@@ -170,7 +248,7 @@ class SummedShard::Half final : public Connection
         };
         bytes > message.summedBytes ? m_plain->Send(bytes - message.summedBytes, Expect(message))
                                     : static_cast<void>(ScheduleAction(Time(0), Expect(message)));
-        NoteBytesSent(GetBytesSent());
+        FollowWatch();
     }
 
     void DoSetClass(uint32_t trafficClass) override
@@ -188,7 +266,8 @@ class SummedShard::Half final : public Connection
 
     void DoSetRateLimit(double bitsPerSecond) override
     {
-        m_plain->SetRateLimit(bitsPerSecond);
+        m_rateLimit = bitsPerSecond;
+        DivideRateLimit();
     }
 
     void DoBeginIteration(uint64_t iteration, uint64_t bytes) override
@@ -206,7 +285,8 @@ class SummedShard::Half final : public Connection
     {
         if (GetWatched() != UNWATCHED)
         {
-            m_plain->WatchSent(GetWatched() - m_summedBytes, [this] { EndWatch(); });
+            m_plain->WatchSent(GetWatched() - std::min(GetWatched(), CountSummedSent()),
+                               [this] { EndWatch(); });
         }
     }
 
@@ -225,7 +305,9 @@ class SummedShard::Half final : public Connection
     std::deque<Message> m_messages;
     uint64_t m_sent = 0;
     uint64_t m_completed = 0;
+    /// Of the messages that have been posted.
     uint64_t m_summedBytes = 0;
+    double m_rateLimit = INFINITY;
 };
 
 SummedShard::SummedShard(const Ptr<Fabric>& fabric,
@@ -260,6 +342,12 @@ SummedShard::SummedShard(const Ptr<Fabric>& fabric,
             keys.push_back(GetConnectionKey(*PeekPointer(fabric), spec));
             // With one hash, paths that meet stay together.
             keys.back().hash = keys.front().hash;
+            if (spec.nics.empty())
+            {
+                AimAtOneNic(keys.back(),
+                            keys.front(),
+                            fabric->GetNominalRouter().PairNics(spec.source, spec.destination));
+            }
         }
         SumStream& stream =
             *m_streams.emplace_back(std::make_unique<SumStream>(fabric, std::move(keys), stats));

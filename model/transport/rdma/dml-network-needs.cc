@@ -36,7 +36,7 @@ MeetNetworkNeeds(NetworkConfig config, const Topology& topology)
         meet("routing", &NetworkConfig::routing, needs.routing);
         meet("trimming", &NetworkConfig::trimming, config.pfc ? std::nullopt : needs.trimming);
     }
-    if (!config.pfc && !config.buffer)
+    if (!config.pfc)
     {
         const double bytes = config.trimming ? needs.queueBytes : needs.queueBytesWithoutTrimming;
         meet("queue_limit",

@@ -240,6 +240,7 @@ QueuePair::Reroute()
 {
     Tell(&PairWatcher::OnNetworkChange);
     m_sender.Reroute(m_back.Update());
+    m_receiver.FollowNic();
     NoteNetworkChange();
 }
 

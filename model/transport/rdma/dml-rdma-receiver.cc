@@ -51,7 +51,27 @@ RdmaReceiver::UseHook(TypeId hook)
                        m_pair.commons->fabric->GetCommons().lane,
                        m_pair.commons->scale);
     }
-    m_flow = Create<InboundFlow>(m_pair, *shared);
+    if (m_flow && &m_flow->m_hook == PeekPointer(shared))
+    {
+        return;
+    }
+    if (const Ptr<InboundFlow> old = std::exchange(m_flow, Create<InboundFlow>(m_pair, *shared)))
+    {
+        m_flow->m_demand = old->m_demand;
+        m_flow->m_nacked = old->m_nacked;
+        m_flow->m_granted = old->m_granted;
+        old->m_pair = nullptr;
+        SuspendCredit(old->m_isSuspended);
+    }
+}
+
+void
+RdmaReceiver::FollowNic()
+{
+    if (m_flow && !m_route.IsCut())
+    {
+        UseHook(m_flow->m_hook.GetInstanceTypeId());
+    }
 }
 
 void

@@ -36,6 +36,8 @@ class RdmaReceiver
     void ReceiveRequest(const Frame& frame);
     /// From now on, the NIC's instance of @p hook grants the sender's credit.
     void UseHook(TypeId hook);
+    /// After a change of route, which may have moved it to another NIC.
+    void FollowNic();
     /// For fast-forward: a sender that is carried wants none.
     void SuspendCredit(bool isSuspended);
     void Close();

@@ -174,7 +174,8 @@ RdmaTransport::DescribeStall() const
             return stall;
         }
     }
-    return detail::DescribePauseCycle(*m_commons->fabric);
+    const std::string stall = m_aggregators->DescribeStall();
+    return stall.empty() ? detail::DescribePauseCycle(*m_commons->fabric) : stall;
 }
 
 Ptr<Fabric>

@@ -21,7 +21,7 @@ DESCRIPTION_FILE = "comparison.json"
 RUNS_FILE = "runs.csv"
 RUN_COLUMNS = ("seed", "status", "directory", "error")
 # Version 0.1.0 did not write them.
-_LATER_METRICS = {"flows_endless", "packets_skipped", "mean_jct_error_s"}
+_LATER_METRICS = {"flows_endless", "packets_skipped", "mean_jct_error_s", "trims"}
 
 Baseline = str | Mapping[str, object] | None
 
@@ -128,6 +128,8 @@ class Comparison:
             self._count_unfinished_work(runs)
         if "packets_skipped" not in runs:
             runs["packets_skipped"] = runs["iterations_skipped"].where(lambda count: count == 0)
+        if "trims" not in runs:
+            runs["trims"] = runs["drops"] * 0
         if "mean_jct_error_s" not in runs:
             runs["mean_jct_error_s"] = runs["mean_jct_s"] * 0.0
             self._measure_again(runs, runs["iterations_skipped"] > 0, ["mean_jct_error_s"])

@@ -11,7 +11,8 @@ from .results import Results
 JOB_METRICS = ("mean_jct_s", "p95_jct_s", "p99_jct_s", "mean_wait_s")
 FLOW_METRICS = ("mean_fct_s", "mean_slowdown", "p99_slowdown")
 # Of simulated packets only.
-PACKET_METRICS = ("data_packets", "drops", "ecn_marks", "pfc_pauses", "retransmissions")
+_FIRST_PACKET_METRICS = ("data_packets", "drops", "ecn_marks", "pfc_pauses", "retransmissions")
+PACKET_METRICS = (*_FIRST_PACKET_METRICS, "trims")
 METRICS = (
     *JOB_METRICS,
     "makespan_s",
@@ -23,7 +24,7 @@ METRICS = (
     *FLOW_METRICS,
     "flows_finished",
     "flows_unfinished",
-    *PACKET_METRICS,
+    *_FIRST_PACKET_METRICS,
     "iterations_simulated",
     "iterations_skipped",
     "simulated_s",
@@ -32,6 +33,7 @@ METRICS = (
     "flows_endless",
     "packets_skipped",
     "mean_jct_error_s",
+    "trims",
 )
 
 
@@ -58,6 +60,7 @@ def measure(results: Results) -> dict[str, float | None]:
         "flows_finished": int(flows["finish_s"].notna().sum()),
         "flows_unfinished": int(flows["finish_s"].isna().sum()),
         "packets_skipped": results.summary.get("packets_skipped", 0),
+        "trims": results.summary.get("trims", 0),
         "mean_jct_error_s": round(float(jobs["jct_error_s"].mean()), 9),
         "flows_endless": int((flows["kind"] == "endless").sum()),
     }
