@@ -17,7 +17,6 @@ from scenarios import Keys
 from tables import get_spread, print_header, print_row
 
 PAYLOAD, OVERHEAD = 4086, 64
-NDP_WINDOW = 50
 CONTROLS = ("nscc", "rccc", "ndp")
 
 
@@ -57,11 +56,16 @@ def read_suite(file: Path, cc: str) -> Iterator[Case]:
             yield Case(title, file.parent / block.split()[0], options, cc)
 
 
+def choose_ndp_window(case: Case) -> int:
+    """htsim_ndp never finishes if an incast overflows its queue of some 1,000 headers."""
+    return min(max(1000 // case.flows, 1), 50) if "incast" in case.matrix.name else 50
+
+
 def list_cases(folder: Path, cc: str) -> list[Case]:
     if cc == "ndp":
         # htsim_ndp has no suite, and takes neither slow links nor topologies in the same way.
         return [
-            replace(case, options={})
+            replace(case, options={"cwnd": str(choose_ndp_window(case))})
             for case in read_suite(folder / "validate_uec_sender.txt", cc)
             if not {"failed", "topo"} & set(case.options) and case.options.get("paths") != "1"
         ]
@@ -78,13 +82,10 @@ def run_peer(case: Case, seed: int, options: argparse.Namespace) -> str:
     if options.keep_full and saved.exists():
         return saved.read_text()
     if case.cc == "ndp":
-        words = ["htsim_ndp", "-nodes", case.hosts, "-mtu", PAYLOAD, "-q", 8, "-cwnd", NDP_WINDOW]
-        words += ["-strat", "perm"]
-        # Without this it drops headers in large incasts, and never finishes.
-        words += ["-rts"] if case.flows > 100 and "incast" in case.matrix.name else []
+        words = ["htsim_ndp", "-nodes", case.hosts, "-mtu", PAYLOAD, "-q", 8, "-strat", "perm"]
     else:
         words = ["htsim_uec", "-sender_cc_only" if case.cc == "nscc" else "-receiver_cc_only"]
-        words += [word for key, value in case.options.items() for word in (f"-{key}", value)]
+    words += [word for key, value in case.options.items() for word in (f"-{key}", value)]
     with tempfile.NamedTemporaryFile() as log:
         words += ["-tm", case.matrix, "-end", 30_000, "-seed", seed, "-o", log.name]
         command = [str(options.programs.resolve() / words[0]), *map(str, words[1:])]
@@ -137,7 +138,7 @@ def translate(case: Case, seed: int, folder: Path) -> Keys:
         network["ack_every"] = 1 + int(options["sack_threshold"]) // (PAYLOAD + OVERHEAD)
     if "q" in options:
         network["queue_limit"] = int(options["q"]) * (PAYLOAD + OVERHEAD)
-    if window := NDP_WINDOW if case.cc == "ndp" else options.get("cwnd"):
+    if window := options.get("cwnd"):
         attributes[f"ns3::dml::{case.cc.capitalize()}::InitialWindow"] = int(window)
     return {
         "seed": seed,

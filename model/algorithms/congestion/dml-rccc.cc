@@ -143,7 +143,8 @@ class Rccc : public CongestionControl
 
     void OnStart() override
     {
-        UseCredit<RcccPacer>(GetUltraEthernetWindow(GetPath()));
+        // A receiver grants the window that is asked for, and up to another in advance.
+        UseCredit<RcccPacer>(2 * GetUltraEthernetWindow(GetPath()));
         SetRate(PullPacer::LOAD * GetPath().lineRate);
         OnResume(Time());
     }
