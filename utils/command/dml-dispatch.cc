@@ -30,7 +30,7 @@ constexpr const char* USAGE = R"(Usage:
   dml list [KIND] [--plugin FILE]...
       Shows the models, topologies, algorithms and policies with their defaults, and trace sources.
   dml check CC [--plugin FILE]... [--transport rdma|tcp] [--rate RATE] [--set Type::Attribute=value]... [-o DIR]
-      Plots a congestion control's rate, queue and fairness in four trials.
+      Plots a congestion control's rate, queue and fairness in six trials.
   dml plugin FILE.cc [COMPILER OPTION]...
       Builds your own algorithm or policy as libFILE.so.
   dml bench [--k N] [--cc NAME]... [--size BYTES] [--stock-size BYTES] [--rounds N]
