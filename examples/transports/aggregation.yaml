@@ -7,7 +7,7 @@ schedulers:
   8 workers: {jobs.0.workers: 8}
   64 workers: {jobs.0.workers: 64}
 vary:
-  memory:
+  memory in KB:
     0: {network.aggregator_memory: 0KB}
     20: {network.aggregator_memory: 20KB}
     40: {network.aggregator_memory: 40KB}
@@ -17,4 +17,4 @@ vary:
 metrics: [mean_jct_s]
 quick:
   set: {jobs.0.model.gradient: 200KB}
-  vary: {memory: null}
+  vary: {memory in KB: null}
