@@ -89,12 +89,6 @@ AggregatorPool::GetMemory(NodeId node) const
     return m_fabric->GetConfig().aggregatorMemory.value_or(most);
 }
 
-bool
-AggregatorPool::IsEmpty() const
-{
-    return m_tenants.empty();
-}
-
 std::string
 AggregatorPool::DescribeStall() const
 {
@@ -177,7 +171,7 @@ AggregatorPool::Close()
     {
         std::for_each(tenant->shards.begin(),
                       tenant->shards.end(),
-                      std::mem_fn(&SummedShard::Close));
+                      std::mem_fn(&SummedShard::Dispose));
     }
     m_closed.clear();
 }

@@ -41,7 +41,7 @@ class AggregatorPool
 
     /// Of each switch. By default, what the job that wants most there wants.
     uint64_t GetMemory(NodeId node) const;
-    bool IsEmpty() const;
+
     std::string DescribeStall() const;
 
     TransportStats stats;

@@ -28,7 +28,7 @@ SumTree::SumTree(const std::vector<Path>& paths)
                             : known.try_emplace({parent, path[hop]}, nodes.size()).first->second;
             if (node == nodes.size())
             {
-                nodes.push_back({path[hop], parent, parent == 0 ? node : nodes[parent].branch});
+                nodes.push_back({path[hop], parent});
                 nodes[parent].children.push_back(node);
             }
             ++nodes[node].workers;

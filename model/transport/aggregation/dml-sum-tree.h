@@ -23,8 +23,6 @@ struct SumTree
     {
         LinkId link = 0;
         uint32_t parent = 0;
-        /// The server's child that it is, or is under.
-        uint32_t branch = 0;
         /// Of a leaf.
         uint32_t worker = NONE;
         /// Under it.

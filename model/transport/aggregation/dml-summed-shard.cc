@@ -53,6 +53,7 @@ class SummedShard::Half final : public Connection
           m_pull(pull)
     {
         TakeTraceFrom(*plain);
+        m_shard->m_halves.insert(this);
         for (size_t stream = 0; IsRemotePush() && stream < m_shard->m_streams.size(); ++stream)
         {
             m_shard->m_streams[stream]->Watch(m_place, [this] { FollowWatch(); });
@@ -61,6 +62,7 @@ class SummedShard::Half final : public Connection
 
     ~Half() override
     {
+        m_shard->m_halves.erase(this);
         for (size_t stream = 0; IsRemotePush() && stream < m_shard->m_streams.size(); ++stream)
         {
             m_shard->m_streams[stream]->Watch(m_place, nullptr);
@@ -429,6 +431,17 @@ SummedShard::PostLocally(uint32_t worker, uint64_t bytes)
             least = std::min(least, ends[stream]);
         }
         m_streams[stream]->SetLocalEnd(least);
+    }
+}
+
+void
+SummedShard::Dispose()
+{
+    // Their callbacks hold the job, which holds them.
+    for (const Ptr<Connection>& half :
+         std::vector<Ptr<Connection>>(m_halves.begin(), m_halves.end()))
+    {
+        half->Close();
     }
 }
 

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -41,6 +42,8 @@ class SummedShard : public std::enable_shared_from_this<SummedShard>
     /// Of those, from the next message on.
     void SetShare(double share);
     void Close();
+    /// At the end of the run, closes the connections too.
+    void Dispose();
 
     /// One for each NIC that the workers use.
     const std::vector<std::unique_ptr<SumStream>>& GetStreams() const
@@ -58,6 +61,8 @@ class SummedShard : public std::enable_shared_from_this<SummedShard>
     void PostLocally(uint32_t worker, uint64_t bytes);
 
     std::vector<ServerLink> m_links;
+    /// Those of Wrap that still exist.
+    std::unordered_set<Connection*> m_halves;
     /// Each worker's number in the streams, or SumTree::NONE on the server's own host.
     std::vector<uint32_t> m_places;
     std::vector<std::unique_ptr<SumStream>> m_streams;
