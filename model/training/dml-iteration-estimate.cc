@@ -120,13 +120,14 @@ EstimateSummedIteration(JobSpec job,
         most = std::max(most, own);
     }
     const Time exchange = RoundToTime(8 * static_cast<double>(job.model.gradientBytes) * most);
-    const Time summed =
+    Time summed =
         job.options->overlap ? std::max(job.model.compute, exchange) : job.model.compute + exchange;
+    if (!network.aggregatorMemory)
+    {
+        return summed;
+    }
     const double wanted = 1.5 * NetworkScale(topology, network).GetBdp() + 1;
-    const double share =
-        network.aggregatorMemory
-            ? std::min(static_cast<double>(*network.aggregatorMemory) / wanted, 1.0)
-            : 1;
+    const double share = std::min(static_cast<double>(*network.aggregatorMemory) / wanted, 1.0);
     job.sync = "ps";
     return share == 1
                ? summed

@@ -2,6 +2,7 @@
 
 #include "dml-random-network.h"
 
+#include "ns3/dml-network-scale.h"
 #include "ns3/dml-path-timing.h"
 #include "ns3/dml-sum-stream.h"
 
@@ -31,7 +32,8 @@ class SummedRun
             }
         }
         m_results.resize(keys.size());
-        m_stream.emplace(bed.fabric, keys, m_stats);
+        const NetworkScale scale(bed.fabric->GetTopology(), bed.fabric->GetConfig());
+        m_stream.emplace(bed.fabric, keys, scale.rtt, m_stats);
         m_stream->SetSlots(dice.OneOf<uint32_t>({1, 4, 64}));
         m_stream->onSum = [this](uint32_t worker, uint64_t offset, uint64_t sum) {
             Check(worker, offset, sum);

@@ -9,6 +9,7 @@ import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from statistics import mean
 
@@ -33,7 +34,7 @@ class Case:
         words = [self.cc, self.matrix.stem, *(key + value for key, value in self.options.items())]
         return re.sub(r"[^\w.-]", "_", "-".join(words))
 
-    @property
+    @cached_property
     def hosts(self) -> int:
         return int(self.matrix.read_text().split()[1])
 

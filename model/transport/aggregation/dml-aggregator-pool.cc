@@ -11,8 +11,10 @@
 namespace ns3::dml::detail
 {
 
-AggregatorPool::AggregatorPool(const Ptr<Fabric>& fabric)
-    : m_fabric(fabric)
+AggregatorPool::AggregatorPool(const Ptr<Fabric>& fabric, Time networkRtt, TransportStats& stats)
+    : m_fabric(fabric),
+      m_networkRtt(networkRtt),
+      m_stats(stats)
 {
 }
 
@@ -30,8 +32,12 @@ AggregatorPool::Join(std::vector<std::vector<ServerLink>>& servers,
     std::shared_ptr<Tenant> tenant = m_tenants.emplace_back(std::make_shared<Tenant>());
     for (size_t server = 0; server < servers.size(); ++server)
     {
-        SummedShard& shard = *tenant->shards.emplace_back(
-            std::make_shared<SummedShard>(m_fabric, servers[server], weights[server], stats));
+        SummedShard& shard =
+            *tenant->shards.emplace_back(std::make_shared<SummedShard>(m_fabric,
+                                                                       servers[server],
+                                                                       weights[server],
+                                                                       m_networkRtt,
+                                                                       m_stats));
         for (uint32_t worker = 0; worker < servers[server].size(); ++worker)
         {
             servers[server][worker] = shard.Wrap(worker);

@@ -28,7 +28,8 @@ class AggregatorPool
         bool hasChanged = false;
     };
 
-    explicit AggregatorPool(const Ptr<Fabric>& fabric);
+    /// @param networkRtt See NetworkScale::rtt. @param stats The transport's.
+    AggregatorPool(const Ptr<Fabric>& fabric, Time networkRtt, TransportStats& stats);
 
     /// Replaces the connections of each server by ones that switches sum.
     /// @param weights Each server's share of the gradient.
@@ -44,13 +45,13 @@ class AggregatorPool
 
     std::string DescribeStall() const;
 
-    TransportStats stats;
-
   private:
     void Survey(Tenant& tenant) const;
     void Divide();
 
     Ptr<Fabric> m_fabric;
+    Time m_networkRtt;
+    TransportStats& m_stats;
     std::vector<std::shared_ptr<Tenant>> m_tenants;
     /// Of jobs that have left, while they have frames under way.
     std::vector<std::shared_ptr<SummedShard>> m_closed;

@@ -4,7 +4,6 @@
 
 #include "ns3/dml-error.h"
 #include "ns3/dml-forwarding.h"
-#include "ns3/dml-network-scale.h"
 #include "ns3/dml-switch-port.h"
 #include "ns3/simulator.h"
 
@@ -15,7 +14,10 @@
 namespace ns3::dml::detail
 {
 
-SumStream::SumStream(const Ptr<Fabric>& fabric, std::vector<FlowKey> workers, TransportStats& stats)
+SumStream::SumStream(const Ptr<Fabric>& fabric,
+                     std::vector<FlowKey> workers,
+                     Time networkRtt,
+                     TransportStats& stats)
     : m_fabric(fabric),
       m_commons(fabric->GetCommons()),
       m_stats(stats),
@@ -25,9 +27,10 @@ SumStream::SumStream(const Ptr<Fabric>& fabric, std::vector<FlowKey> workers, Tr
       m_workers(m_keys.size()),
       m_aggregators(m_tree.nodes.size()),
 
-      m_timeout(16 * NetworkScale(fabric->GetTopology(), fabric->GetConfig()).rtt.GetTimeStep() + 1)
+      m_timeout(16 * networkRtt.GetTimeStep() + 1)
 {
     stopsAtSwitches = true;
+    latestQueue = FIRST_DATA_QUEUE;
     for (uint32_t worker = 0; worker < m_workers.size(); ++worker)
     {
         m_workers[worker].timer =
@@ -147,6 +150,12 @@ SumStream::GetBytesAnswered() const
     return std::min(m_summed.GetPrefixEnd(), m_localEnd);
 }
 
+double
+SumStream::GetSmallerWindow(const Worker& worker) const
+{
+    return std::max(std::min<double>(worker.window, m_slots) - 1, 1.0);
+}
+
 void
 SumStream::Resend(uint32_t worker, Ticks time)
 {
@@ -157,7 +166,7 @@ SumStream::Resend(uint32_t worker, Ticks time)
         {
             sent.time = m_commons.lane.Now();
             ++m_stats.retransmissions;
-            own.window = std::max(std::min<double>(own.window, m_slots) - 1, 1.0);
+            own.window = GetSmallerWindow(own);
             Send(sent.packet,
                  {m_tree.leaves[worker],
                   worker,
@@ -188,7 +197,7 @@ SumStream::Send(Range packet, Header header, EventHandler* ingress)
     frame->payloadBytes = packet.end - packet.begin;
     frame->wireBytes = frame->payloadBytes + m_commons.config.overhead;
     frame->kind = FrameKind::Data;
-    frame->queue = m_queue;
+    frame->queue = latestQueue;
     frame->hooked = frame->marked = frame->requestsAck = false;
     frame->handler = ingress;
     GetHeader(*frame) = header;
@@ -385,8 +394,7 @@ SumStream::TakeResult(uint32_t worker, Range packet, const Header& header)
         onSum(worker, packet.begin, header.value);
     }
     own.timeouts = 0;
-    own.window = header.wasTrimmed ? std::max(std::min<double>(own.window, m_slots) - 1, 1.0)
-                                   : own.window + 1 / own.window;
+    own.window = header.wasTrimmed ? GetSmallerWindow(own) : own.window + 1 / own.window;
     // Unless it was trimmed, a result that is passed over is lost.
     const auto sent = std::find_if(own.sent.begin(), own.sent.end(), [&](const Sent& each) {
         return each.packet.begin == packet.begin;
@@ -433,11 +441,10 @@ SumStream::SetSlots(uint32_t slots)
 void
 SumStream::SetClass(uint32_t trafficClass)
 {
-    m_queue = FIRST_DATA_QUEUE + trafficClass;
-    latestQueue = m_queue;
+    latestQueue = FIRST_DATA_QUEUE + trafficClass;
     for (auto& [link, outlet] : m_outlets)
     {
-        outlet.SetQueue(m_queue, m_commons.lane.Now());
+        outlet.SetQueue(latestQueue, m_commons.lane.Now());
     }
     for (size_t node = 1; node < m_tree.nodes.size(); ++node)
     {

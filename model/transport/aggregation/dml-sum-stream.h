@@ -28,7 +28,10 @@ class SumStream final : public FrameOwner
 {
   public:
     /// @param workers Each with the NICs from it to the server, and all with one hash.
-    SumStream(const Ptr<Fabric>& fabric, std::vector<FlowKey> workers, TransportStats& stats);
+    SumStream(const Ptr<Fabric>& fabric,
+              std::vector<FlowKey> workers,
+              Time networkRtt,
+              TransportStats& stats);
 
     /// @param onSummed When the server has all of it from every worker.
     /// @param onResult When this worker has the sums.
@@ -155,6 +158,8 @@ class SumStream final : public FrameOwner
     void Announce(bool isInUse);
     bool HasGivenUp(const Worker& worker) const;
     void FillWindow(uint32_t worker);
+    /// After a trim or a loss.
+    double GetSmallerWindow(const Worker& worker) const;
     /// What was sent before @p time and has no result.
     void Resend(uint32_t worker, Ticks time);
     void SumAtSwitch(Range packet, Header header, EventHandler* ingress);
@@ -187,7 +192,7 @@ class SumStream final : public FrameOwner
     /// @}
     std::map<LinkId, NicOutlet> m_outlets;
     uint32_t m_slots = 1;
-    uint8_t m_queue = FIRST_DATA_QUEUE;
+
     Ticks m_timeout;
     uint64_t m_frames = 0;
     /// From a loss until no worker waits for a result.

@@ -315,6 +315,7 @@ class SummedShard::Half final : public Connection
 SummedShard::SummedShard(const Ptr<Fabric>& fabric,
                          std::vector<ServerLink> links,
                          double weight,
+                         Time networkRtt,
                          TransportStats& stats)
     : m_links(std::move(links)),
       m_classes(fabric->GetConfig().classes)
@@ -351,8 +352,8 @@ SummedShard::SummedShard(const Ptr<Fabric>& fabric,
                             fabric->GetNominalRouter().PairNics(spec.source, spec.destination));
             }
         }
-        SumStream& stream =
-            *m_streams.emplace_back(std::make_unique<SumStream>(fabric, std::move(keys), stats));
+        SumStream& stream = *m_streams.emplace_back(
+            std::make_unique<SumStream>(fabric, std::move(keys), networkRtt, stats));
         stream.SetClass(remote.front().trafficClass);
         // A quarter more, for the waits behind other packets.
         const double slots = (1.25 * stream.CountPacketsInRtt() + 2) * weight;

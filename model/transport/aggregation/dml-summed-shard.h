@@ -33,6 +33,7 @@ class SummedShard : public std::enable_shared_from_this<SummedShard>
     SummedShard(const Ptr<Fabric>& fabric,
                 std::vector<ServerLink> links,
                 double weight,
+                Time networkRtt,
                 TransportStats& stats);
 
     /// The connections to use in place of the worker's own.

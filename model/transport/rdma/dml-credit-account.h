@@ -54,11 +54,6 @@ class CreditAccount
         return GetDemand(backlog) > m_announced;
     }
 
-    int64_t GetGranted() const
-    {
-        return m_granted;
-    }
-
   private:
     int64_t m_granted = 0;
     int64_t m_nacked = 0;

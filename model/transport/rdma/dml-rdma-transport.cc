@@ -43,11 +43,12 @@ RdmaTransport::GetTypeId()
 
 RdmaTransport::RdmaTransport(const Ptr<Fabric>& fabric)
     : Transport(fabric),
-      m_commons(Create<detail::QueuePairCommons>()),
-      m_aggregators(std::make_unique<detail::AggregatorPool>(fabric))
+      m_commons(Create<detail::QueuePairCommons>())
 {
     m_commons->fabric = fabric;
     m_commons->scale = NetworkScale(fabric->GetTopology(), fabric->GetConfig());
+    m_aggregators =
+        std::make_unique<detail::AggregatorPool>(fabric, m_commons->scale.rtt, m_commons->stats);
     ResolveControl("");
     fabric->TraceConnectWithoutContext("Reroute", MakeCallback(&RdmaTransport::Reroute, this));
     fabric->GetCommons().onChange = [this] {
@@ -206,11 +207,7 @@ RdmaTransport::GetClassCount() const
 TransportStats
 RdmaTransport::GetStats() const
 {
-    TransportStats stats = m_commons->stats;
-    stats.dataPackets += m_aggregators->stats.dataPackets;
-    stats.retransmissions += m_aggregators->stats.retransmissions;
-    stats.payloadBytes += m_aggregators->stats.payloadBytes;
-    return stats;
+    return m_commons->stats;
 }
 
 LinkStats
